@@ -1,0 +1,46 @@
+export const CALL_KINDS = ['read', 'edit', 'shell', 'fetch', 'delegate', 'think', 'other'] as const;
+/** `think` touches nothing by itself: a plan, a model call, or the shell around a subagent. */
+export type CallKind = (typeof CALL_KINDS)[number];
+
+export interface FileDiff {
+  readonly path: string;
+  /** Absent for a new file. */
+  readonly before?: string;
+  readonly after: string;
+}
+
+/** One tool call, in the same terms for every kind of agent. */
+export interface Call {
+  /** Unique within its session. */
+  readonly id: string;
+  readonly kind: CallKind;
+  readonly title: string;
+  /** The whole command of a shell call. */
+  readonly command?: string;
+  /** The absolute paths that it names. */
+  readonly paths: readonly string[];
+  readonly diffs: readonly FileDiff[];
+  /** The tool's arguments as JSON, where the agent sent them. */
+  readonly input?: string;
+}
+
+/** `cancelled` means that the turn is over: nobody judged the call. */
+export type Verdict =
+  | { readonly decision: 'allow' }
+  | { readonly decision: 'deny'; readonly note: string }
+  | { readonly decision: 'cancelled' };
+
+export const APPROVALS = ['read-only', 'ask', 'edits', 'full'] as const;
+/** An agent's rights, from least to most. */
+export type Approval = (typeof APPROVALS)[number];
+
+/** A call that waits at the gate. */
+export interface Hold {
+  /** Also the id of its Inbox item. */
+  readonly id: string;
+  readonly delegation: string;
+  readonly call: Call;
+  /** The person has yet to allow it. Neither a step nor a resume does. */
+  readonly needsApproval: boolean;
+  readonly since: number;
+}

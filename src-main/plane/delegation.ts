@@ -1,0 +1,154 @@
+import type { Refusal } from '../base/refusal.ts';
+import type { Labels, Member } from './member.ts';
+
+export const ENDINGS = [
+  'completed',
+  'failed',
+  'timeout',
+  'cancelled',
+  'target_disconnected',
+] as const;
+export type Ending = (typeof ENDINGS)[number];
+export type DelegationStatus = 'queued' | 'running' | Ending | 'interrupted';
+
+/** Valid with exactly one of the two. */
+export interface Target {
+  readonly name?: string;
+  readonly labels?: Labels;
+}
+
+/** What an agent reports of its work. */
+export interface Report {
+  readonly status: Ending;
+  readonly result?: string;
+  readonly error?: string;
+}
+
+/**
+ * - `reported`: the agent gave its report.
+ * - `withdrawn`: the initiator cancelled. `stopped`: somebody else did.
+ * - `unroutable`: the work could not be handed over.
+ */
+export type Cause =
+  | 'reported'
+  | 'withdrawn'
+  | 'stopped'
+  | 'deadline'
+  | 'target-lost'
+  | 'initiator-lost'
+  | 'unroutable'
+  | 'shutdown';
+
+/** For every cause but `reported`, `error` holds the reason. */
+export interface Outcome extends Report {
+  readonly cause: Cause;
+  /** Who ended it, where that was not the agent. */
+  readonly by?: string;
+}
+
+export interface Initiator {
+  /** A logical id, or the name of something that is no agent, such as `operator`. */
+  readonly id: string;
+  /** Absent for an initiator that is no agent, which costs no depth. */
+  readonly agent?: Pick<Member, 'type' | 'serving'>;
+  /** Called once for each of its delegations, after `delegation.ended`. */
+  ended?(delegation: EndedDelegation): void;
+}
+
+export interface DelegationRequest {
+  readonly initiator: Initiator;
+  readonly namespace: string;
+  readonly target: Target;
+  readonly prompt: string;
+  /** The initiator's own name for the work: the wire's `delegation_id`. */
+  readonly alias?: string;
+  readonly parentAlias?: string;
+  readonly parentAdmission?: number;
+  /** Wall time in milliseconds. */
+  readonly deadline?: number;
+  /** Makes the work a turn of this session. A session's turns run one at a time, in order. */
+  readonly session?: string;
+}
+
+/** Changed in place by the router alone; a listener that wants this moment's state copies it. */
+export interface Delegation {
+  readonly id: string;
+  /** Unique among the live delegations of its namespace. The id, unless the initiator chose. */
+  readonly alias: string;
+  readonly namespace: string;
+  readonly initiator: Initiator;
+  readonly target: Target;
+  readonly prompt: string;
+  readonly parentId?: string;
+  /** The id of the first delegation of its tree; its own, for a root. */
+  readonly rootId: string;
+  /** The initiators from the root down to its own. */
+  readonly chain: readonly string[];
+  readonly depth: number;
+  readonly createdAt: number;
+  admission: number;
+  /** The logical id of the agent that does the work; while queued, of one that could. */
+  to: string;
+  status: DelegationStatus;
+  member?: Member;
+  session?: string;
+  deadline?: number;
+  startedAt?: number;
+  endedAt?: number;
+  outcome?: Outcome;
+}
+
+export interface EndedDelegation extends Delegation {
+  endedAt: number;
+  outcome: Outcome;
+}
+
+/** A delegation as plain data, for history and the API. Times are milliseconds since the epoch. */
+export interface DelegationRecord {
+  readonly id: string;
+  readonly alias: string;
+  readonly namespace: string;
+  readonly from: string;
+  readonly to: string;
+  readonly status: DelegationStatus;
+  readonly prompt: string;
+  readonly result?: string;
+  readonly error?: string;
+  readonly parentId?: string;
+  readonly rootId: string;
+  readonly session?: string;
+  readonly createdAt: number;
+  readonly startedAt?: number;
+  readonly endedAt?: number;
+}
+
+export function recordOf(delegation: Delegation): DelegationRecord {
+  return {
+    id: delegation.id,
+    alias: delegation.alias,
+    namespace: delegation.namespace,
+    from: delegation.initiator.id,
+    to: delegation.to,
+    status: delegation.status,
+    prompt: delegation.prompt,
+    result: delegation.outcome?.result,
+    error: delegation.outcome?.error,
+    parentId: delegation.parentId,
+    rootId: delegation.rootId,
+    session: delegation.session,
+    createdAt: delegation.createdAt,
+    startedAt: delegation.startedAt,
+    endedAt: delegation.endedAt,
+  };
+}
+
+declare module '../base/bus.ts' {
+  interface Events {
+    /** Work that does not wait its turn skips this one. */
+    'delegation.queued': Delegation;
+    'delegation.started': Delegation;
+    /** Exactly once for each delegation. `startedAt` is absent if it never left the queue. */
+    'delegation.ended': EndedDelegation;
+    'delegation.refused': { readonly request: DelegationRequest; readonly refusal: Refusal };
+  }
+}

@@ -1,0 +1,60 @@
+import type { Call, Verdict } from '../gate/call.ts';
+import type { GateLevel } from '../plane/member.ts';
+import type { CallStatus, PlanStep } from './transcript.ts';
+
+/** Totals for the session so far. What an agent does not report is absent, never zero. */
+export interface Usage {
+  readonly tokens?: number;
+  readonly costUsd?: number;
+}
+
+export type AgentUpdate =
+  | { readonly type: 'text'; readonly role: 'message' | 'thought'; readonly text: string }
+  | {
+      readonly type: 'call';
+      /** All that is known of the call by now. */
+      readonly call: Call;
+      /** `running` from the moment that it may be acting until it is known to have finished. */
+      readonly status: CallStatus;
+      readonly output?: string;
+    }
+  | { readonly type: 'plan'; readonly steps: readonly PlanStep[] }
+  | { readonly type: 'usage'; readonly usage: Usage };
+
+/** The session, as its driver sees it. */
+export interface DriverHost {
+  report(update: AgentUpdate): void;
+  /** The gate. Asking twice about one call id makes one hold. `withdrawn` takes the call back. */
+  ask(call: Call, withdrawn?: AbortSignal): Promise<Verdict>;
+  /** The agent died or broke the protocol after it was ready. Called at most once. */
+  lost(cause: string): void;
+}
+
+export interface Launch {
+  readonly session: string;
+  readonly cwd: string;
+  /** From an earlier {@link Ready}: restore that conversation instead of opening a new one. */
+  readonly conversation?: string;
+}
+
+export interface Ready {
+  /** The agent's own name for this conversation, if it can restore one. */
+  readonly conversation?: string;
+  readonly gate: GateLevel;
+  /** Which account pays, in words. */
+  readonly payer?: string;
+}
+
+/** One running agent. Errors carry a message that names the cause and is fit for the person. */
+export interface Driver {
+  readonly ready: Promise<Ready>;
+  /** Runs one turn. Rejects if the turn failed; the agent may still take another. */
+  prompt(text: string): Promise<'completed' | 'cancelled'>;
+  /** The commands that finished shell calls have left running. */
+  background(): Promise<string[]>;
+  /** Resolves once the agent and all that it started are gone. Valid at any time; never rejects. */
+  stop(): Promise<void>;
+}
+
+/** Never throws: a failure to start rejects `ready`. */
+export type StartDriver = (launch: Launch, host: DriverHost) => Driver;

@@ -1,0 +1,42 @@
+import type { Call } from '../gate/call.ts';
+import type { Ending } from '../plane/delegation.ts';
+
+export type CallStatus = 'pending' | 'running' | 'completed' | 'failed' | 'denied' | 'cancelled';
+
+export interface PlanStep {
+  readonly text: string;
+  readonly status: 'pending' | 'in_progress' | 'completed';
+}
+
+export type TranscriptEvent =
+  | { readonly type: 'prompt'; readonly from: string; readonly text: string }
+  /** Continues the previous event if that is text of the same role. */
+  | { readonly type: 'text'; readonly role: 'message' | 'thought'; readonly text: string }
+  /** Replaces the earlier events of the same call. */
+  | {
+      readonly type: 'call';
+      readonly call: Call;
+      readonly status: CallStatus;
+      readonly output?: string;
+    }
+  | { readonly type: 'plan'; readonly steps: readonly PlanStep[] }
+  /** Something that the person or Flotilla did, such as a pause or a denial. */
+  | { readonly type: 'notice'; readonly text: string }
+  | { readonly type: 'outcome'; readonly status: Ending; readonly error?: string };
+
+export interface TranscriptEntry {
+  readonly session: string;
+  /** The turn; absent between turns. */
+  readonly delegation?: string;
+  /** Counts from 1 within the session. */
+  readonly seq: number;
+  readonly at: number;
+  readonly event: TranscriptEvent;
+}
+
+declare module '../base/bus.ts' {
+  interface Events {
+    /** Known secrets are already masked. */
+    'session.transcribed': { readonly namespace: string; readonly entry: TranscriptEntry };
+  }
+}

@@ -1,0 +1,72 @@
+import type { Approval, Hold } from '../gate/call.ts';
+import type { GateLevel } from '../plane/member.ts';
+import type { Usage } from './driver.ts';
+
+export const MODES = ['run', 'session'] as const;
+export type Mode = (typeof MODES)[number];
+
+export type FinalState = 'completed' | 'failed' | 'cancelled';
+export type SessionState =
+  | 'starting'
+  | 'idle'
+  | 'running'
+  | 'pausing'
+  | 'paused'
+  | 'stepping'
+  | 'waiting'
+  | 'recovering'
+  | 'interrupted'
+  | FinalState;
+
+/** What history keeps of a session. Times are milliseconds since the epoch. */
+export interface SessionRecord {
+  readonly id: string;
+  readonly namespace: string;
+  /** The agent's bare name. */
+  readonly agent: string;
+  /** Who gave the first turn. */
+  readonly from: string;
+  /** The start of the first prompt. */
+  readonly title: string;
+  readonly mode: Mode;
+  readonly cwd: string;
+  readonly approval: Approval;
+  readonly state: SessionState;
+  readonly gate: GateLevel;
+  readonly payer?: string;
+  readonly conversation?: string;
+  /** The latest turn. */
+  readonly delegation?: string;
+  readonly turns: number;
+  /** The calls that ran. */
+  readonly calls: number;
+  readonly usage: Usage;
+  /** Why the session, or else its latest turn, failed. */
+  readonly error?: string;
+  readonly createdAt: number;
+  readonly endedAt?: number;
+}
+
+export interface SessionView extends SessionRecord {
+  /** Whether it can still be controlled. */
+  readonly live: boolean;
+  /** The turns that wait. */
+  readonly queue: readonly { readonly id: string; readonly prompt: string }[];
+  /** In the order in which steps let them through. */
+  readonly held: readonly Hold[];
+  /** What the person asked for; `state` is what was observed. */
+  readonly pauseRequested: boolean;
+  /** Set while its processes are being ended: the state that it will then take. */
+  readonly ending?: FinalState;
+  /** Commands left running in the background, which keep it from being `paused`. */
+  readonly background: readonly string[];
+  /** The turn has been silent for a long time. */
+  readonly stalled: boolean;
+}
+
+declare module '../base/bus.ts' {
+  interface Events {
+    /** Known secrets are already masked. */
+    'session.changed': SessionView;
+  }
+}
