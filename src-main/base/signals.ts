@@ -1,0 +1,16 @@
+import { constants } from 'node:os';
+
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const SIGNAL_EXIT_BASE = 128;
+
+/** The first stop signal calls `stop`. A second exits at once, with the shell's code for it. */
+export function onStopSignal(stop: () => void): void {
+  let stopping = false;
+  for (const signal of STOP_SIGNALS) {
+    process.on(signal, () => {
+      if (stopping) process.exit(SIGNAL_EXIT_BASE + constants.signals[signal]);
+      stopping = true;
+      stop();
+    });
+  }
+}

@@ -1,0 +1,236 @@
+import type { Bus } from '../base/bus.ts';
+import type { Clock } from '../base/clock.ts';
+import { messageOf, Refusal } from '../base/refusal.ts';
+import { truncate } from '../base/truncate.ts';
+import { admit } from './admission.ts';
+import type {
+  Cause,
+  Delegation,
+  DelegationRequest,
+  EndedDelegation,
+  Initiator,
+  Outcome,
+  Report,
+} from './delegation.ts';
+import { Ledger } from './ledger.ts';
+import type { LeaveReason, Member } from './member.ts';
+import type { Policy } from './policy.ts';
+import { isFull, type Roster } from './roster.ts';
+import { PATIENT_RULES, WIRE_RULES, type Rules } from './rules.ts';
+import { select } from './selection.ts';
+
+const CONTROL_PLANE = 'control-plane';
+const SHUTTING_DOWN = 'control plane shutting down';
+
+/** After these, the agent has nothing left to stop. */
+const AGENT_IS_DONE: ReadonlySet<Cause> = new Set(['reported', 'target-lost', 'unroutable']);
+
+export interface RouterParts {
+  readonly roster: Roster;
+  readonly bus: Bus;
+  readonly clock: Clock;
+  readonly policy: () => Policy;
+  /** Resolves once everything announced so far is stored. */
+  readonly stored: () => Promise<void>;
+}
+
+/** All work passes through here, and leaves with exactly one outcome. */
+export class Router implements Disposable {
+  readonly #parts: RouterParts;
+  readonly #ledger = new Ledger();
+  /** Work that waits, in order; the value says whether it is stored yet, and so may start. */
+  readonly #queue = new Map<Delegation, boolean>();
+  readonly #busySessions = new Set<string>();
+  readonly #subscriptions = new DisposableStack();
+  #shuttingDown = false;
+
+  constructor(parts: RouterParts) {
+    this.#parts = parts;
+    for (const change of ['member.joined', 'member.changed', 'member.left'] as const) {
+      this.#subscriptions.use(parts.bus.on(change, () => this.#serveQueueSoon()));
+    }
+  }
+
+  get liveCount(): number {
+    return this.#ledger.size;
+  }
+
+  live(): MapIterator<Delegation> {
+    return this.#ledger.all();
+  }
+
+  queued(): MapIterator<Delegation> {
+    return this.#queue.keys();
+  }
+
+  get(id: string): Delegation | undefined {
+    return this.#ledger.get(id);
+  }
+
+  find(namespace: string, alias: string): Delegation | undefined {
+    return this.#ledger.find(namespace, alias);
+  }
+
+  /** Starts the work now, or refuses it: the rules of the wire. */
+  delegate(request: DelegationRequest): Delegation {
+    const { delegation, member } = this.#admit(request, WIRE_RULES);
+    if (this.#start(delegation, member)) return delegation;
+    throw new Refusal('unreachable', `${member.id} disconnected during routing`);
+  }
+
+  /** Stores the work, then starts it as soon as a match has room. */
+  async enqueue(request: DelegationRequest): Promise<Delegation> {
+    const { delegation } = this.#admit(request, PATIENT_RULES);
+    this.#queue.set(delegation, false);
+    this.#parts.bus.emit('delegation.queued', delegation);
+    try {
+      await this.#parts.stored();
+    } catch (error) {
+      this.#endItself(delegation, 'unroutable', 'failed', messageOf(error));
+      throw error;
+    }
+    if (this.#queue.has(delegation)) this.#queue.set(delegation, true);
+    this.#serveQueue();
+    return delegation;
+  }
+
+  /** Like every ending, it does nothing to work that has ended already. */
+  report(delegation: Delegation, { status, result, error }: Report): void {
+    const limit = this.#parts.policy().maxResultBytes;
+    this.#end(delegation, {
+      cause: 'reported',
+      status,
+      result: result && truncate(result, limit),
+      error: error && truncate(error, limit),
+    });
+  }
+
+  cancel(delegation: Delegation, by: Initiator, reason: string): void {
+    this.#end(delegation, {
+      cause: by === delegation.initiator ? 'withdrawn' : 'stopped',
+      status: 'cancelled',
+      error: truncate(reason, this.#parts.policy().maxReasonBytes),
+      by: by.id,
+    });
+  }
+
+  /** Takes the member off the roster, and ends the work that it served or initiated. */
+  leave(member: Member, reason: LeaveReason): void {
+    this.#parts.roster.remove(member, reason);
+    const affected = this.live()
+      .filter((work) => work.member === member || work.initiator.agent === member)
+      .toArray()
+      .sort((a, b) => Buffer.compare(Buffer.from(a.alias), Buffer.from(b.alias)));
+    for (const work of affected) {
+      if (work.member === member) {
+        this.#endItself(work, 'target-lost', 'target_disconnected', `${member.id} disconnected`);
+      } else {
+        this.#endItself(work, 'initiator-lost', 'cancelled', `initiator ${member.id} disconnected`);
+      }
+    }
+  }
+
+  /** Ends the work whose deadline has passed. */
+  expire(): void {
+    const now = this.#parts.clock.now();
+    for (const work of this.live()) {
+      if ((work.deadline ?? Infinity) <= now) {
+        this.#endItself(work, 'deadline', 'timeout', 'deadline exceeded');
+      }
+    }
+  }
+
+  /** Ends all work, and refuses any more. */
+  shutDown(): void {
+    this.#shuttingDown = true;
+    for (const work of this.live()) {
+      this.#endItself(work, 'shutdown', 'target_disconnected', SHUTTING_DOWN);
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.#subscriptions.dispose();
+  }
+
+  #admit(request: DelegationRequest, rules: Rules): { delegation: Delegation; member: Member } {
+    const { roster, clock, bus } = this.#parts;
+    const policy = this.#parts.policy();
+    const ledger = this.#ledger;
+    try {
+      if (rules.waits && this.#queue.size >= policy.maxQueued) {
+        throw new Refusal('saturated', `max_queued_delegations = ${policy.maxQueued} is reached`);
+      }
+      const admitted = admit(request, rules, { roster, ledger, policy, now: clock.now() });
+      admitted.delegation.admission = ledger.mintAdmission(request.namespace);
+      if (this.#shuttingDown) throw new Refusal('saturated', SHUTTING_DOWN);
+      ledger.add(admitted.delegation);
+      return admitted;
+    } catch (refusal) {
+      if (refusal instanceof Refusal) bus.emit('delegation.refused', { request, refusal });
+      throw refusal;
+    }
+  }
+
+  #start(delegation: Delegation, member: Member): boolean {
+    const now = this.#parts.clock.now();
+    delegation.status = 'running';
+    delegation.member = member;
+    delegation.to = member.id;
+    delegation.startedAt = now;
+    if (member.runtime.needsDeadline) delegation.deadline ??= this.#latestDeadline(delegation, now);
+    member.serving.add(delegation);
+    this.#parts.bus.emit('delegation.started', delegation);
+    const started = member.runtime.start(delegation);
+    // The runtime may have made the work the first turn of a new session.
+    if (delegation.session !== undefined) this.#busySessions.add(delegation.session);
+    if (!started) {
+      this.#endItself(delegation, 'unroutable', 'cancelled', 'target disconnected during routing');
+    }
+    return started;
+  }
+
+  #latestDeadline({ parentId }: Delegation, now: number): number {
+    const parent = parentId === undefined ? undefined : this.get(parentId);
+    const longest = now + this.#parts.policy().maxDeadlineSecs * 1000;
+    return Math.min(longest, parent?.deadline ?? Infinity);
+  }
+
+  /** Deferred, so that nothing starts while another change is still being announced. */
+  #serveQueueSoon(): void {
+    if (this.#queue.size > 0) queueMicrotask(() => this.#serveQueue());
+  }
+
+  #serveQueue(): void {
+    for (const [work, stored] of this.#queue) {
+      if (!stored || (work.session !== undefined && this.#busySessions.has(work.session))) continue;
+      const member = select(this.#parts.roster, work, PATIENT_RULES);
+      if (!member) {
+        this.#endItself(work, 'target-lost', 'target_disconnected', `${work.to} disconnected`);
+      } else if (!isFull(member)) {
+        this.#queue.delete(work);
+        this.#start(work, member);
+      }
+    }
+  }
+
+  #endItself(delegation: Delegation, cause: Cause, status: Outcome['status'], error: string): void {
+    this.#end(delegation, { cause, status, error, by: CONTROL_PLANE });
+  }
+
+  #end(delegation: Delegation, outcome: Outcome): void {
+    if (!this.#ledger.remove(delegation)) return;
+    const { member, session } = delegation;
+    this.#queue.delete(delegation);
+    member?.serving.delete(delegation);
+    if (member && session !== undefined) this.#busySessions.delete(session);
+    delegation.status = outcome.status;
+    delegation.endedAt = this.#parts.clock.now();
+    delegation.outcome = outcome;
+    const ended = delegation as EndedDelegation;
+
+    this.#parts.bus.emit('delegation.ended', ended);
+    if (!AGENT_IS_DONE.has(outcome.cause)) member?.runtime.abort(ended, outcome.error ?? '');
+    delegation.initiator.ended?.(ended);
+    this.#serveQueueSoon();
+  }
+}

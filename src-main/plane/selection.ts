@@ -1,0 +1,56 @@
+import { Refusal } from '../base/refusal.ts';
+import type { Target } from './delegation.ts';
+import type { Member } from './member.ts';
+import { isFull, matches, type Roster } from './roster.ts';
+import type { Rules } from './rules.ts';
+
+export interface Search {
+  readonly namespace: string;
+  readonly target: Target;
+  readonly chain: readonly string[];
+}
+
+/** A local agent starts a fresh session for each piece of work, so it is never its own ancestor. */
+export function canServe(member: Member, { namespace, target, chain }: Search): boolean {
+  if (member.namespace !== namespace || !matches(member, target)) return false;
+  if (member.kind === 'local') return true;
+  return !chain.includes(member.id) && (member.type === 'worker' || target.name !== undefined);
+}
+
+/**
+ * The best match: by name the newest with room, by labels the least busy and then the newest.
+ * A full member is returned only if every match is full.
+ */
+export function select(roster: Roster, search: Search, rules: Rules): Member | undefined {
+  const { namespace, target } = search;
+  const shortlist = roster.shortlist(namespace, target);
+  let best: Member | undefined;
+  for (let index = shortlist.length - 1; index >= 0; index--) {
+    const member = shortlist[index];
+    if (!member || !(rules.skipsIneligible ? canServe(member, search) : matches(member, target))) {
+      continue;
+    }
+    if (!best || load(member) < load(best)) best = member;
+    if (target.name === undefined ? load(best) === 0 : !isFull(best)) break;
+  }
+  return best;
+}
+
+export function requireTarget(roster: Roster, search: Search, rules: Rules): Member {
+  const { namespace, target } = search;
+  if ((target.name === undefined) === (target.labels === undefined)) {
+    throw new Refusal('invalid', 'target needs exactly one of name and labels');
+  }
+  const member = select(roster, search, rules);
+  if (!member) {
+    throw new Refusal('not-found', `no agent in ${namespace} matches ${JSON.stringify(target)}`);
+  }
+  if (isFull(member) && (!rules.waits || member.capacity === 0)) {
+    throw new Refusal('saturated', `every match for ${JSON.stringify(target)} is at capacity`);
+  }
+  return member;
+}
+
+function load(member: Member): number {
+  return isFull(member) ? Infinity : member.serving.size;
+}
