@@ -1,0 +1,37 @@
+import { resolve } from 'node:path';
+import { svelte } from '@sveltejs/vite-plugin-svelte';
+import { defineConfig } from 'electron-vite';
+import { PROGRAMS } from './src-main/base/programs.ts';
+
+// The oldest runtime that Flotilla runs on is Electron 41.
+const NODE_TARGET = 'node24';
+const BROWSER_TARGET = 'chrome146';
+
+export default defineConfig({
+  main: {
+    build: {
+      target: NODE_TARGET,
+      rolldownOptions: {
+        input: { index: 'src-main/index.ts', cli: 'src-main/cli.ts', ...PROGRAMS },
+      },
+    },
+  },
+  preload: {
+    build: {
+      target: NODE_TARGET,
+      // A sandboxed preload cannot be an ES module.
+      rolldownOptions: { input: 'src-preload/index.ts', output: { format: 'cjs' } },
+    },
+  },
+  renderer: {
+    root: 'src-renderer',
+    plugins: [svelte({ configFile: resolve('svelte.config.js') })],
+    build: {
+      target: BROWSER_TARGET,
+      minify: true,
+      // The content policy allows no font from a `data:` address.
+      assetsInlineLimit: 0,
+      rolldownOptions: { input: resolve('src-renderer/index.html') },
+    },
+  },
+});
