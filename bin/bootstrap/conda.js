@@ -30,7 +30,8 @@ export function micromamba(...args) {
  * so an interrupted or concurrent set-up does no harm.
  * @param {string} name
  * @param {string} description What the person is told is being installed.
- * @param {(staging: string) => string} make Works in `staging`; returns the folder to keep.
+ * @param {(staging: string, folder: string) => string} make Works in `staging`, and returns what
+ *   is to become `folder`.
  * @returns {string}
  */
 export function cached(name, description, make) {
@@ -40,7 +41,7 @@ export function cached(name, description, make) {
   mkdirSync(cacheFolder(), { recursive: true });
   const staging = mkdtempSync(`${folder}-staging-`);
   try {
-    const made = make(staging);
+    const made = make(staging, folder);
     if (!existsSync(folder)) renameSync(made, folder);
     return folder;
   } finally {

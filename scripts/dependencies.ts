@@ -1,0 +1,23 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { node, run } from './steps.ts';
+
+type Packages = Partial<Record<string, { version?: string; optional?: boolean }>>;
+
+/** Makes node_modules match the lock file. Costs nothing when it already does. */
+export async function installDependencies(): Promise<void> {
+  const installed = packagesIn('node_modules/.package-lock.json');
+  const upToDate = Object.entries(packagesIn('package-lock.json')).every(
+    ([path, wanted]) =>
+      path === '' || wanted?.optional === true || installed[path]?.version === wanted?.version,
+  );
+  if (upToDate) return;
+  console.error('Installing dependencies into node_modules');
+  const args = ['install', '--no-save', '--include=dev', '--no-audit', '--no-fund'];
+  const npm = process.env.npm_execpath;
+  await (npm ? node(npm, ...args) : run('npm', ...args));
+}
+
+function packagesIn(lockFile: string): Packages {
+  if (!existsSync(lockFile)) return {};
+  return (JSON.parse(readFileSync(lockFile, 'utf8')) as { packages: Packages }).packages;
+}

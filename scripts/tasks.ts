@@ -1,0 +1,82 @@
+// What each npm script does. It may run before any dependency is installed, so it imports none.
+import { delimiter, dirname, join } from 'node:path';
+import { Refusal } from '../src-main/base/refusal.ts';
+import { hasDisplay } from '../src-main/cli/display.ts';
+import { electronProgram } from '../src-main/cli/electron-runtime.ts';
+import { installDependencies } from './dependencies.ts';
+import { node, StepFailed, tool } from './steps.ts';
+import { APP_PACKAGES, installSystemPackages, TEST_PACKAGES } from './system-packages.ts';
+
+type Task = (...args: string[]) => Promise<void>;
+
+const SOURCE_FOLDERS = ['src-main', 'src-preload', 'src-renderer', 'bin'];
+
+const build: Task = (...args) => tool('electron-vite', 'electron-vite', 'build', ...args);
+const buildQuietly: Task = () => build('--logLevel', 'warn');
+
+const start: Task = async (...args) => {
+  await buildQuietly();
+  if (hasDisplay(process.env)) {
+    await installSystemPackages(APP_PACKAGES);
+    await node('bin/flotilla.js', ...args);
+  } else {
+    console.error('There is no display, so Flotilla serves without a window.');
+    await node('bin/flotilla.js', 'serve', ...args);
+  }
+};
+
+const test: Task = async (...args) => {
+  await installSystemPackages(TEST_PACKAGES);
+  electronProgram();
+  await buildQuietly();
+  await tool('vitest', 'vitest', 'run', ...args);
+};
+
+const bench: Task = async (...args) => {
+  await buildQuietly();
+  await node('bench/run.ts', ...args);
+};
+
+const lint: Task = async () => {
+  await tool('prettier', 'prettier', '--check', '.');
+  await tool('eslint', 'eslint', '--max-warnings', '0', '.');
+};
+
+const check: Task = async () => {
+  for (const project of ['.', 'src-preload', 'tests']) {
+    await tool('typescript', 'tsc', '--project', project);
+  }
+  await tool('svelte-check', 'svelte-check', '--workspace', 'src-renderer', '--fail-on-warnings');
+  await tool('dependency-cruiser', 'depcruise', ...SOURCE_FOLDERS);
+  await tool('knip', 'knip');
+};
+
+const format: Task = () => tool('prettier', 'prettier', '--write', '--log-level', 'warn', '.');
+const icons: Task = () => node('scripts/draw-icons.ts');
+
+const TASKS: Partial<Record<string, Task>> = {
+  start,
+  build,
+  test,
+  bench,
+  lint,
+  check,
+  format,
+  icons,
+};
+
+const [name = '', ...args] = process.argv.slice(2);
+process.chdir(join(import.meta.dirname, '..'));
+// Whatever a step starts as `node` must be this Node, not an older one.
+process.env.PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
+
+try {
+  const task = TASKS[name];
+  if (!task) throw new Refusal('invalid', `The tasks are: ${Object.keys(TASKS).join(', ')}`);
+  await installDependencies();
+  await task(...args);
+} catch (error) {
+  if (!(error instanceof StepFailed))
+    console.error(error instanceof Refusal ? error.message : error);
+  process.exitCode = error instanceof StepFailed ? error.exitCode : 1;
+}
