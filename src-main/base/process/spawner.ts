@@ -1,0 +1,103 @@
+import { spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { basename, resolve } from 'node:path';
+import which from 'which';
+import type { Clock } from '../clock.ts';
+import type { Log } from '../log.ts';
+import { Refusal } from '../refusal.ts';
+import { inheritable, userEnvironment, type Environment } from './environment.ts';
+import { processTable, TAG_VARIABLE } from './table.ts';
+import { ProcessTree } from './tree.ts';
+
+/** Tags are too large to limit anything, and too many to collide. */
+const TAG_RANGE = [2 ** 40, 2 ** 48] as const;
+
+export interface Program {
+  readonly command: readonly string[];
+  readonly cwd: string;
+  readonly env?: Environment;
+  /** Names of the user's variables that it inherits besides the usual ones. */
+  readonly inherit?: readonly RegExp[];
+}
+
+/** Starts every child process, and sees to it that none outlives Flotilla. */
+export class Spawner implements AsyncDisposable {
+  readonly #clock: Clock;
+  readonly #log: Log;
+  readonly #trees = new Set<ProcessTree>();
+  #userEnvironment?: Promise<Environment>;
+  #disposed = false;
+
+  constructor({ clock, log }: { clock: Clock; log: Log }) {
+    this.#clock = clock;
+    this.#log = log;
+    process.on('exit', this.killAllNow);
+  }
+
+  /** All of the user's variables, keys included. The login shell is asked once, on first need. */
+  userEnvironment(): Promise<Environment> {
+    return (this.#userEnvironment ??= userEnvironment(this.#clock, this.#log));
+  }
+
+  async spawn({ command: [name = '', ...args], cwd, env, inherit }: Program): Promise<ProcessTree> {
+    const tag = String(randomInt(...TAG_RANGE));
+    const user = await this.userEnvironment();
+    const childEnv: Environment = { ...inheritable(user, inherit), ...env, [TAG_VARIABLE]: tag };
+    await requireFolder(cwd);
+    const program = await locate(name, cwd, childEnv.PATH);
+    const [file = program, ...argv] = [...(await limitMarker(tag, user.PATH)), program, ...args];
+    if (this.#disposed) throw new Refusal('unavailable', 'Flotilla is quitting.');
+
+    const since = processTable.now();
+    const detached = process.platform !== 'win32';
+    const child = spawn(file, argv, { cwd, env: childEnv, detached, windowsHide: true });
+    // Without a pid, this rejects with the reason.
+    if (child.pid === undefined) await once(child, 'spawn');
+    const tree = new ProcessTree({ child, tag, since }, this.#clock, this.#log);
+    this.#trees.add(tree);
+    // What a process leaves behind ends with it.
+    void tree.exited.then(() => tree.stop()).then(() => this.#trees.delete(tree));
+    return tree;
+  }
+
+  /** Runs by itself when the process exits. */
+  readonly killAllNow = (): void => {
+    for (const tree of this.#trees) tree.killNow();
+  };
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#disposed = true;
+    await Promise.all(this.#trees.values().map((tree) => tree.stop()));
+    process.off('exit', this.killAllNow);
+  }
+}
+
+async function requireFolder(path: string): Promise<void> {
+  const found = await stat(path).catch(() => undefined);
+  if (!found?.isDirectory()) throw new Refusal('invalid', `There is no working folder ${path}.`);
+}
+
+async function locate(name: string, cwd: string, path?: string): Promise<string> {
+  const bare = basename(name) === name;
+  const wanted = bare ? name : resolve(cwd, name.replace(/^~(?=[/\\])/, homedir));
+  const found = await which(wanted, { path, nothrow: true });
+  if (found) return found;
+  throw new Refusal(
+    'not-found',
+    bare
+      ? `"${name}" is not on your PATH. Install it, or give its full path.`
+      : `${wanted} does not exist or is not executable.`,
+  );
+}
+
+/**
+ * Linux ignores the limit on file locks but hands it down, so as a mark it survives what a
+ * variable does not: a cleared environment and a rewritten process title.
+ */
+async function limitMarker(tag: string, path?: string): Promise<string[]> {
+  const prlimit = process.platform === 'linux' && (await which('prlimit', { path, nothrow: true }));
+  return prlimit ? [prlimit, `--locks=${tag}:`, '--'] : [];
+}

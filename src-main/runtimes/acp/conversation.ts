@@ -1,0 +1,93 @@
+import type {
+  ClientContext,
+  NewSessionResponse,
+  SessionConfigOption,
+  SetSessionConfigOptionRequest,
+} from '@agentclientprotocol/sdk';
+import { Refusal } from '../../base/refusal.ts';
+import type { Launch } from '../../sessions/driver.ts';
+
+const PROTOCOL_VERSION = 1;
+
+export interface Conversation {
+  readonly id: string;
+  readonly restorable: boolean;
+}
+
+export interface Opening {
+  readonly launch: Launch;
+  readonly meta?: Readonly<Record<string, unknown>>;
+  readonly options: Readonly<Record<string, string>>;
+}
+
+/** Shakes hands, opens or restores a conversation, and applies the options. */
+export async function openConversation(
+  agent: ClientContext,
+  { launch, meta, options }: Opening,
+): Promise<Conversation> {
+  // No file or terminal capability: agents that are offered them do not reliably use them.
+  const { protocolVersion, agentCapabilities } = await agent.request('initialize', {
+    protocolVersion: PROTOCOL_VERSION,
+    clientCapabilities: {},
+  });
+  if (protocolVersion !== PROTOCOL_VERSION) {
+    throw new Refusal(
+      'invalid',
+      `The agent speaks ACP version ${protocolVersion}; Flotilla speaks ${PROTOCOL_VERSION}.`,
+    );
+  }
+  const canResume = Boolean(agentCapabilities?.sessionCapabilities?.resume);
+  const restorable = canResume || agentCapabilities?.loadSession === true;
+  // The gate travels in `_meta`, and an agent that is restored without it runs ungated.
+  const setup = { cwd: launch.cwd, mcpServers: [], _meta: meta };
+  const sessionId = launch.conversation;
+  let session: NewSessionResponse;
+  if (sessionId === undefined) {
+    session = await agent.request('session/new', setup);
+  } else if (restorable) {
+    const method = canResume ? 'session/resume' : 'session/load';
+    session = { ...(await agent.request(method, { ...setup, sessionId })), sessionId };
+  } else {
+    throw new Refusal('invalid', 'The agent cannot restore an earlier conversation.');
+  }
+  await applyOptions(agent, session, options);
+  return { id: session.sessionId, restorable };
+}
+
+async function applyOptions(
+  agent: ClientContext,
+  { sessionId, configOptions }: NewSessionResponse,
+  options: Opening['options'],
+): Promise<void> {
+  // One choice can change what else is on offer, as a model does its effort levels.
+  let offered = configOptions ?? [];
+  for (const [configId, value] of Object.entries(options)) {
+    const option = offered.find(({ id }) => id === configId);
+    if (!option) {
+      const known = offered.map(({ id }) => id).join(', ') || 'none';
+      throw new Refusal('invalid', `The agent has no option "${configId}". It has: ${known}.`);
+    }
+    const request: SetSessionConfigOptionRequest = { sessionId, configId, ...choose(option, value) };
+    offered = (await agent.request('session/set_config_option', request)).configOptions;
+  }
+}
+
+function choose(
+  option: SessionConfigOption,
+  wanted: string,
+): { value: string } | { type: 'boolean'; value: boolean } {
+  const values =
+    option.type === 'boolean'
+      ? ['true', 'false']
+      : option.options
+          .flatMap((item) => ('group' in item ? item.options : [item]))
+          .map(({ value }) => value);
+  const value = values.find((candidate) => candidate.toLowerCase() === wanted.toLowerCase());
+  if (value === undefined) {
+    throw new Refusal(
+      'invalid',
+      `The option "${option.id}" cannot be "${wanted}". Choose from: ${values.join(', ')}.`,
+    );
+  }
+  return option.type === 'boolean' ? { type: 'boolean', value: value === 'true' } : { value };
+}

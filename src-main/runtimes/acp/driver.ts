@@ -1,0 +1,182 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { ClientConnection } from '@agentclientprotocol/sdk';
+import type { Clock } from '../../base/clock.ts';
+import type { Mask } from '../../base/mask.ts';
+import type { ProcessTree } from '../../base/process/tree.ts';
+import type { GateLevel } from '../../plane/member.ts';
+import type { Driver, DriverHost, Launch, Ready } from '../../sessions/driver.ts';
+import type { AgentEntry } from '../agent-schema.ts';
+import { Channel } from './channel.ts';
+import { openConversation } from './conversation.ts';
+import { CUT_SHORT, explainError, explainPayer } from './explain.ts';
+import type { Preset } from './presets/preset.ts';
+import { Reporter } from './reporter.ts';
+
+export interface DriverSetup {
+  readonly entry: AgentEntry;
+  readonly preset?: Preset;
+  readonly gate: GateLevel;
+  readonly clock: Clock;
+  readonly mask: Mask;
+  /** Starts the agent's process, and gives the options to apply to it. */
+  spawn(): Promise<{ tree: ProcessTree; options: Record<string, string> }>;
+  payerSeen(payer: string): void;
+}
+
+/** One ACP process that holds one conversation. */
+export class AcpDriver implements Driver {
+  readonly ready: Promise<Ready>;
+
+  readonly #setup: DriverSetup;
+  readonly #host: DriverHost;
+  readonly #reporter: Reporter;
+  readonly #spawned: ReturnType<DriverSetup['spawn']>;
+  readonly #stopped = new AbortController();
+  /** Rejects when the driver stops, with the cause. Every wait on the agent races it. */
+  readonly #ended = Promise.withResolvers<never>();
+  #channel?: Channel;
+  #connection?: ClientConnection;
+  /** Set once the agent is ready. */
+  #sessionId?: string;
+  #payer?: string;
+  #inTurn = false;
+  #failed = false;
+  #deadline?: Disposable;
+  #stopping?: Promise<void>;
+
+  constructor(setup: DriverSetup, launch: Launch, host: DriverHost) {
+    this.#setup = setup;
+    this.#host = host;
+    this.#reporter = new Reporter(host, launch.cwd, this.#stopped.signal);
+    this.#spawned = setup.spawn();
+    this.#failAfter('startTimeoutSecs', 'was not ready after');
+    this.ready = Promise.race([this.#start(launch), this.#ended.promise]).catch(
+      (error: unknown) => {
+        void this.stop();
+        throw this.#explained(error);
+      },
+    );
+  }
+
+  async prompt(text: string): Promise<'completed' | 'cancelled'> {
+    const { calls } = this.#reporter;
+    await this.ready;
+    const [connection, sessionId] = [this.#connection, this.#sessionId];
+    let ending: 'completed' | 'cancelled' = 'cancelled';
+    try {
+      if (!connection || !sessionId || this.#stopping) return await this.#ended.promise;
+      calls.turnStarted();
+      this.#inTurn = true;
+      this.#watchForSilence();
+      const response = await Promise.race([
+        this.#ended.promise,
+        connection.agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }),
+      ]);
+      this.#reporter.countTokens(response);
+      const cutShort = CUT_SHORT[response.stopReason];
+      if (cutShort) throw new Error(cutShort);
+      if (response.stopReason !== 'cancelled') ending = 'completed';
+      return ending;
+    } catch (error) {
+      if (this.#stopping && !this.#failed) return 'cancelled';
+      throw this.#explained(error);
+    } finally {
+      this.#inTurn = false;
+      this.#watchForSilence();
+      // While stopping, a call may go on acting until its process is gone.
+      if (!this.#stopping) calls.turnEnded(ending);
+    }
+  }
+
+  async background(): Promise<string[]> {
+    if (this.#sessionId === undefined) return [];
+    const commands = await this.#reporter.background.commandsIn((await this.#spawned).tree);
+    return commands.map((command) => this.#setup.mask.text(command));
+  }
+
+  stop(): Promise<void> {
+    return (this.#stopping ??= this.#stop());
+  }
+
+  async #start(launch: Launch): Promise<Ready> {
+    const { preset, gate } = this.#setup;
+    const [{ tree, options }, { client }] = await Promise.all([
+      this.#spawned,
+      import('@agentclientprotocol/sdk'),
+    ]);
+    this.#stopped.signal.throwIfAborted();
+    const channel = new Channel(
+      tree,
+      { heard: () => this.#watchForSilence(), broken: (cause) => this.#fail(cause) },
+      this.#setup,
+    );
+    this.#channel = channel;
+    channel.replaying = launch.conversation !== undefined;
+    this.#connection = client({ name: 'flotilla' })
+      .onNotification('session/update', ({ params }) => {
+        if (!channel.replaying) this.#reporter.updated(params.update);
+      })
+      .onNotification('auth/status_update', ({ params }) => {
+        this.#payer = explainPayer(params, Object.keys(this.#setup.entry.env));
+        if (this.#payer) this.#setup.payerSeen(this.#payer);
+      })
+      .onRequest('session/request_permission', ({ params, signal }) =>
+        this.#reporter.asked(params, signal).finally(() => this.#watchForSilence()),
+      )
+      .connect(channel.stream);
+
+    const opening = { launch, meta: preset?.sessionMeta, options };
+    const { id, restorable } = await openConversation(this.#connection.agent, opening);
+    channel.replaying = false;
+    this.#sessionId = id;
+    this.#watchForSilence();
+    const payer = this.#payer ?? preset?.expectedPayer;
+    return { conversation: restorable ? id : undefined, gate, payer };
+  }
+
+  /** Starts the wait afresh. It runs only in a turn, and not while a call waits at the gate. */
+  #watchForSilence(): void {
+    if (this.#sessionId === undefined) return;
+    this.#deadline?.[Symbol.dispose]();
+    if (this.#inTurn && !this.#stopping) this.#failAfter('silenceTimeoutSecs', 'was silent for');
+  }
+
+  #failAfter(bound: 'startTimeoutSecs' | 'silenceTimeoutSecs', fault: string): void {
+    const seconds = this.#setup.entry[bound];
+    this.#deadline = this.#setup.clock.after(seconds * 1000, () => {
+      if (this.#inTurn && this.#reporter.calls.anyHeld) return;
+      const cause = `The agent ${fault} ${seconds} s (${bound}).`;
+      this.#fail(this.#channel?.explain(cause) ?? cause);
+    });
+  }
+
+  #fail(cause: string): void {
+    if (this.#stopping) return;
+    this.#failed = true;
+    this.#ended.reject(new Error(cause));
+    void this.stop();
+    if (this.#sessionId !== undefined) this.#host.lost(cause);
+  }
+
+  #explained(error: unknown): Error {
+    const { mask, preset } = this.#setup;
+    return new Error(mask.text(explainError(error, preset?.signIn)));
+  }
+
+  async #stop(): Promise<void> {
+    const sessionId = this.#sessionId;
+    this.#deadline?.[Symbol.dispose]();
+    this.#ended.reject(new Error('The agent was stopped.'));
+    // Cancel comes first: an agent that only hears a refusal goes on to its next call.
+    if (sessionId !== undefined) {
+      this.#connection?.agent.notify('session/cancel', { sessionId }).catch(() => undefined);
+    }
+    this.#stopped.abort();
+    // Lets the answers to held calls go out before the input closes.
+    await nextTurn();
+    await this.#spawned.then(({ tree }) => tree.stop()).catch(() => undefined);
+    this.#connection?.close();
+    this.#channel?.[Symbol.dispose]();
+    this.#reporter.calls.turnEnded('cancelled');
+  }
+}

@@ -1,0 +1,108 @@
+import type {
+  PermissionOptionKind,
+  RequestPermissionRequest,
+  RequestPermissionResponse,
+  SessionUpdate,
+} from '@agentclientprotocol/sdk';
+import { z } from 'zod';
+import type { Verdict } from '../../gate/call.ts';
+import type { DriverHost, Usage } from '../../sessions/driver.ts';
+import { BackgroundWatch } from './background.ts';
+import { Calls } from './calls.ts';
+
+const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
+const ONLY_FOR_GOOD =
+  'The agent offered no way to allow this call once. Allowing it always would bypass the gate.';
+
+/** Not yet in the stable protocol, but most agents send it. */
+const turnUsage = z.object({ usage: z.object({ totalTokens: z.number() }) });
+
+/** Passes what the agent says and asks on to the session, in the session's terms. */
+export class Reporter {
+  readonly calls: Calls;
+  readonly background = new BackgroundWatch();
+  readonly #host: DriverHost;
+  readonly #stopped: AbortSignal;
+  #usage: Usage = {};
+
+  constructor(host: DriverHost, cwd: string, stopped: AbortSignal) {
+    this.#host = host;
+    this.#stopped = stopped;
+    this.calls = new Calls(cwd, (update) => {
+      this.background.note(update);
+      host.report(update);
+    });
+  }
+
+  updated(update: SessionUpdate): void {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+      case 'agent_thought_chunk': {
+        const { content, sessionUpdate } = update;
+        const role = sessionUpdate === 'agent_message_chunk' ? 'message' : 'thought';
+        const text = content.type === 'text' ? content.text : `[${content.type}]`;
+        this.#host.report({ type: 'text', role, text });
+        break;
+      }
+      case 'tool_call':
+      case 'tool_call_update':
+        this.calls.updated(update);
+        break;
+      case 'plan': {
+        const steps = update.entries.map(({ content, status }) => ({ text: content, status }));
+        this.#host.report({ type: 'plan', steps });
+        break;
+      }
+      case 'usage_update':
+        if (update.cost?.currency === 'USD') this.#used({ costUsd: update.cost.amount });
+        break;
+      default:
+      // The rest concerns an editor's menus, not the work.
+    }
+  }
+
+  countTokens(promptResponse: unknown): void {
+    const tokens = turnUsage.safeParse(promptResponse).data?.usage.totalTokens;
+    if (tokens !== undefined) this.#used({ tokens: (this.#usage.tokens ?? 0) + tokens });
+  }
+
+  async asked(
+    { toolCall, options }: RequestPermissionRequest,
+    withdrawnByAgent: AbortSignal,
+  ): Promise<RequestPermissionResponse> {
+    const withdrawn = AbortSignal.any([withdrawnByAgent, this.#stopped]);
+    const select = (kind: PermissionOptionKind): RequestPermissionResponse | undefined => {
+      const option = options.find((offered) => offered.kind === kind);
+      return option && { outcome: { outcome: 'selected', optionId: option.optionId } };
+    };
+    const call = this.calls.asked(toolCall);
+    const verdict = await unless(withdrawn, () => this.#host.ask(call, withdrawn));
+    // Checked again: some agents run a call that is allowed after they were told to cancel.
+    if (withdrawn.aborted || verdict.decision === 'cancelled') {
+      this.calls.answered(call.id, 'cancelled');
+      return CANCELLED;
+    }
+    const allowance = verdict.decision === 'allow' ? select('allow_once') : undefined;
+    if (allowance) {
+      this.calls.answered(call.id, 'running');
+      return allowance;
+    }
+    const reason = verdict.decision === 'deny' ? verdict.note : ONLY_FOR_GOOD;
+    this.calls.answered(call.id, 'denied', reason);
+    return select('reject_once') ?? CANCELLED;
+  }
+
+  #used(change: Usage): void {
+    this.#usage = { ...this.#usage, ...change };
+    this.#host.report({ type: 'usage', usage: this.#usage });
+  }
+}
+
+function unless(withdrawn: AbortSignal, ask: () => Promise<Verdict>): Promise<Verdict> {
+  if (withdrawn.aborted) return Promise.resolve({ decision: 'cancelled' });
+  const { promise, resolve, reject } = Promise.withResolvers<Verdict>();
+  const giveUp = (): void => resolve({ decision: 'cancelled' });
+  withdrawn.addEventListener('abort', giveUp);
+  ask().then(resolve, reject);
+  return promise.finally(() => withdrawn.removeEventListener('abort', giveUp));
+}

@@ -1,0 +1,165 @@
+import type { Bus } from '../../base/bus.ts';
+import type { Clock } from '../../base/clock.ts';
+import type { Home } from '../../base/home.ts';
+import type { Log } from '../../base/log.ts';
+import type { Mask } from '../../base/mask.ts';
+import type { Environment } from '../../base/process/environment.ts';
+import { nodeProgram } from '../../base/process/node-program.ts';
+import { Spawner } from '../../base/process/spawner.ts';
+import { messageOf, Refusal } from '../../base/refusal.ts';
+import type { GateLevel } from '../../plane/member.ts';
+import type { StartDriver } from '../../sessions/driver.ts';
+import type { AgentEntry } from '../agent-schema.ts';
+import { Adapters, type Progress } from './adapters.ts';
+import { AcpDriver, type DriverSetup } from './driver.ts';
+import { PRESET_NAMES, PRESETS, type PresetName } from './presets/index.ts';
+
+declare module '../../base/bus.ts' {
+  interface Events {
+    /** The name of a preset whose {@link PresetView} has changed. */
+    'preset.changed': string;
+  }
+}
+
+export interface PresetView {
+  readonly name: string;
+  readonly title: string;
+  readonly version: string;
+  readonly installed: boolean;
+  readonly installing?: Progress;
+  /** Why the last install failed. */
+  readonly error?: string;
+  /** Which account pays, as the preset's latest session saw it. */
+  readonly payer?: string;
+}
+
+type PresetNews = Pick<PresetView, 'installing' | 'error' | 'payer'>;
+
+export interface AcpRuntimeParts {
+  readonly home: Home;
+  readonly bus: Bus;
+  readonly clock: Clock;
+  readonly log: Log;
+  readonly mask: Mask;
+  /** Fills in `${secret:NAME}`, and `${VAR}` from `env`. */
+  readonly expand: (text: string, env: Environment) => string;
+}
+
+/** Runs local agents that speak the Agent Client Protocol. */
+export class AcpRuntime implements AsyncDisposable {
+  readonly spawner: Spawner;
+  readonly #parts: AcpRuntimeParts;
+  readonly #adapters: Adapters;
+  readonly #news = new Map<PresetName, PresetNews>();
+  readonly #installs = new Map<PresetName, Promise<void>>();
+
+  static open(parts: AcpRuntimeParts): AcpRuntime {
+    return new AcpRuntime(parts);
+  }
+
+  private constructor(parts: AcpRuntimeParts) {
+    this.#parts = parts;
+    this.spawner = new Spawner(parts);
+    this.#adapters = new Adapters(parts.home.adapters, this.spawner, parts.mask);
+  }
+
+  gateLevel({ preset }: AgentEntry): GateLevel {
+    return preset ? PRESETS[preset].gate : 'asked-calls';
+  }
+
+  starter(entry: AgentEntry): StartDriver {
+    const { clock, mask } = this.#parts;
+    return (launch, host) => {
+      const setup: DriverSetup = {
+        entry,
+        preset: entry.preset && PRESETS[entry.preset],
+        gate: this.gateLevel(entry),
+        clock,
+        mask,
+        spawn: () => this.#spawn(entry, launch.cwd),
+        payerSeen: (payer) => {
+          if (entry.preset) this.#announce(entry.preset, { payer });
+        },
+      };
+      return new AcpDriver(setup, launch, host);
+    };
+  }
+
+  presets(): Promise<PresetView[]> {
+    return Promise.all(
+      PRESET_NAMES.map(async (name) => {
+        const { title, expectedPayer } = PRESETS[name];
+        const { version, installed } = await this.#adapters.find(name);
+        return { name, title, version, installed, payer: expectedPayer, ...this.#news.get(name) };
+      }),
+    );
+  }
+
+  /** Resolves when the adapter is in place. A second request joins the first. */
+  async install(wanted: string): Promise<void> {
+    const name = PRESET_NAMES.find((known) => known === wanted.toLowerCase());
+    if (!name) {
+      const known = PRESET_NAMES.join(', ');
+      throw new Refusal('not-found', `There is no preset "${wanted}". Choose from: ${known}.`);
+    }
+    if (!this.#installs.has(name)) this.#installs.set(name, this.#install(name));
+    await this.#installs.get(name);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.spawner[Symbol.asyncDispose]();
+    await Promise.allSettled(this.#installs.values());
+  }
+
+  async #install(name: PresetName): Promise<void> {
+    let error: string | undefined;
+    try {
+      await this.#adapters.install(name, (installing) =>
+        this.#announce(name, { installing, error }),
+      );
+    } catch (failure) {
+      error = messageOf(failure);
+      throw failure;
+    } finally {
+      this.#installs.delete(name);
+      this.#announce(name, { installing: undefined, error });
+    }
+  }
+
+  async #spawn(entry: AgentEntry, cwd: string): ReturnType<DriverSetup['spawn']> {
+    const preset = entry.preset && PRESETS[entry.preset];
+    const user = await this.spawner.userEnvironment();
+    const expand = (text: string): string => this.#parts.expand(text, user);
+    const expandAll = (values: Record<string, string>): Record<string, string> =>
+      Object.fromEntries(Object.entries(values).map(([key, value]) => [key, expand(value)]));
+
+    const options = { ...preset?.options, ...expandAll(entry.options) };
+    const { command, env } =
+      entry.preset && !entry.command
+        ? await this.#adapterProgram(entry.preset)
+        : { command: (entry.command ?? []).map(expand), env: {} };
+    const tree = await this.spawner.spawn({
+      command,
+      cwd,
+      env: { ...env, ...preset?.env, ...expandAll(entry.env) },
+      inherit: preset?.inherit,
+    });
+    return { tree, options };
+  }
+
+  async #adapterProgram(name: PresetName): Promise<ReturnType<typeof nodeProgram>> {
+    const { title, adapter } = PRESETS[name];
+    const { installed, script } = await this.#adapters.find(name);
+    if (installed) return nodeProgram(script, ...adapter.args);
+    throw new Refusal(
+      'unavailable',
+      `The adapter for ${title} is not installed yet. Install it from the Sessions screen ` +
+        `or with \`flotilla install ${name}\`, then try again.`,
+    );
+  }
+
+  #announce(name: PresetName, news: PresetNews): void {
+    this.#news.set(name, { ...this.#news.get(name), ...news });
+    this.#parts.bus.emit('preset.changed', name);
+  }
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { APPROVALS } from '../gate/call.ts';
+import { LOCAL_NAMESPACE } from '../plane/identity.ts';
+import { PRESET_NAMES } from './acp/presets/index.ts';
+
+const MAX_NAME_LENGTH = 64;
+const MAX_SESSIONS = 64;
+const MAX_TIMEOUT_SECS = 7 * 24 * 60 * 60;
+
+const name = z
+  .string()
+  .max(MAX_NAME_LENGTH)
+  .regex(
+    /^[a-z0-9][\w.-]*$/i,
+    'use letters, digits, ".", "_" and "-"; start with a letter or digit',
+  );
+
+/** YAML reads an unquoted `3` or `true` as a number or a boolean; the person meant the text. */
+const text = z
+  .union([z.string(), z.number(), z.boolean()], 'expected text, a number, true or false')
+  .transform(String);
+
+const seconds = z.number().positive().max(MAX_TIMEOUT_SECS);
+
+function anyCase<const Value extends string>(values: readonly Value[]): z.ZodType<Value, string> {
+  return z.string().toLowerCase().pipe(z.enum(values));
+}
+
+/** One file in `workspace/agents/`. */
+export const agentSchema = z
+  .strictObject({
+    name,
+    enabled: z.boolean().default(true),
+    namespace: name.default(LOCAL_NAMESPACE),
+    preset: anyCase(PRESET_NAMES).optional(),
+    command: z
+      .array(text, 'expected a list, such as [my-agent, --acp]')
+      .refine(([program]) => Boolean(program), 'the list must start with a program')
+      .optional(),
+    description: z.string().optional(),
+    labels: z.record(z.string(), text).default({}),
+    cwd: z.string().min(1).optional(),
+    approval: anyCase(APPROVALS).default('ask'),
+    maxSessions: z.int().min(1).max(MAX_SESSIONS).default(3),
+    options: z.record(z.string(), text).default({}),
+    env: z.record(z.string().regex(/^[^=\0]+$/), text).default({}),
+    startTimeoutSecs: seconds.default(60),
+    silenceTimeoutSecs: seconds.default(900),
+  })
+  .refine(
+    ({ preset, command }) => preset !== undefined || command !== undefined,
+    `an agent needs a "preset" (${PRESET_NAMES.join(', ')}) or a "command"`,
+  );
+
+export type AgentEntry = z.output<typeof agentSchema>;
