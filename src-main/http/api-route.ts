@@ -1,0 +1,95 @@
+import { hash, timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { OpenAPIHandler } from '@orpc/openapi/node';
+import { ORPCError } from '@orpc/server';
+import type { Api, Caller } from '../api/index.ts';
+import { messageOf } from '../base/refusal.ts';
+import type { Identity } from '../plane/identity.ts';
+import { bearerOf, pathOf } from './exchange.ts';
+
+/** Room for the default largest prompt even if every character of it is escaped. */
+const MAX_BODY_BYTES = 2 * 1024 * 1024;
+
+export interface ApiRouteOptions {
+  readonly api: Api;
+  readonly adminKey: string;
+  readonly authenticate: (key: string) => Identity | undefined;
+}
+
+type Handler = OpenAPIHandler<{ caller: Caller }>;
+
+/** `/api/…`: finds out who is calling, reads the body, and leaves the rest to the API. */
+export class ApiRoute {
+  readonly #options: ApiRouteOptions;
+  #handler?: Promise<Handler>;
+
+  constructor(options: ApiRouteOptions) {
+    this.#options = options;
+  }
+
+  async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    response.setHeader('cache-control', 'no-store');
+    try {
+      const context = { caller: this.#callerOf(request) };
+      // oRPC takes a `body` that is already there, whatever the content type says.
+      const parsed = Object.assign(request, { body: parseBody(await readBody(request)) });
+      const handler = await (this.#handler ??= this.#loadHandler());
+      const { matched } = await handler.handle(parsed, response, { prefix: '/api', context });
+      if (matched) return;
+      const message = `the API has no ${request.method ?? ''} ${pathOf(request)}`;
+      throw new ORPCError('NOT_FOUND', { message });
+    } catch (error) {
+      if (!(error instanceof ORPCError)) throw error;
+      if (error.code === 'UNAUTHORIZED') response.setHeader('www-authenticate', 'Bearer');
+      response.writeHead(error.status, { 'content-type': 'application/json' });
+      response.end(JSON.stringify(error));
+      // Discard what is left, so that a client that is still sending gets to read the answer.
+      request.resume();
+    }
+  }
+
+  #callerOf(request: IncomingMessage): Caller {
+    const { adminKey, authenticate } = this.#options;
+    const key = bearerOf(request);
+    if (key !== undefined && isSameKey(key, adminKey)) return { kind: 'operator' };
+    const identity = key === undefined ? undefined : authenticate(key);
+    if (identity?.type === 'observer') return { kind: 'observer', namespace: identity.namespace };
+    throw identity
+      ? new ORPCError('FORBIDDEN', { message: `a ${identity.type}'s key does not open the API` })
+      : new ORPCError('UNAUTHORIZED', { message: 'send the admin key as "Authorization: Bearer"' });
+  }
+
+  async #loadHandler(): Promise<Handler> {
+    const { OpenAPIHandler } = await import('@orpc/openapi/node');
+    return new OpenAPIHandler(this.#options.api);
+  }
+}
+
+function isSameKey(one: string, other: string): boolean {
+  return timingSafeEqual(hash('sha256', one, 'buffer'), hash('sha256', other, 'buffer'));
+}
+
+async function readBody(request: IncomingMessage): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > MAX_BODY_BYTES) {
+      const message = `the body is over the limit of ${MAX_BODY_BYTES} bytes`;
+      throw new ORPCError('PAYLOAD_TOO_LARGE', { message });
+    }
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function parseBody(bytes: Buffer): object {
+  let body: unknown;
+  try {
+    body = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes).trim() || '{}');
+  } catch (error) {
+    throw new ORPCError('BAD_REQUEST', { message: `the body is not JSON: ${messageOf(error)}` });
+  }
+  if (typeof body === 'object' && body !== null && !Array.isArray(body)) return body;
+  throw new ORPCError('BAD_REQUEST', { message: 'the body must be a JSON object' });
+}

@@ -1,0 +1,117 @@
+import { readFile, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { Bus } from '../base/bus.ts';
+import type { Log } from '../base/log.ts';
+import type { Mask } from '../base/mask.ts';
+import { messageOf, Refusal } from '../base/refusal.ts';
+import { watchFolder } from '../base/watch.ts';
+import type { Policy } from '../plane/policy.ts';
+import { parseSettings, type ParsedSettings } from './settings-parser.ts';
+import { livePolicy, type LiveSettings, type Settings } from './settings.ts';
+
+const MAX_FILE_BYTES = 1024 * 1024;
+
+interface Options {
+  readonly file: string;
+  readonly env: NodeJS.ProcessEnv;
+  readonly bus: Bus;
+  readonly log: Log;
+  readonly mask: Mask;
+  /** Otherwise a missing file is an empty one. */
+  readonly required: boolean;
+}
+
+/** `cp.toml`, reloaded when it changes. A broken edit leaves the last good settings in force. */
+export class SettingsFile implements LiveSettings, AsyncDisposable {
+  readonly policy: Policy = livePolicy(this);
+  readonly #options: Options;
+  #current: Settings;
+  #warnings: readonly string[] = [];
+  #watcher?: AsyncDisposable;
+  /** Reloads run one at a time, so that an older text never replaces a newer. */
+  #reloading: Promise<void> = Promise.resolve();
+
+  /** Refuses an invalid file: to start without it could expose a `metadata_only` namespace. */
+  static async open(options: Options): Promise<SettingsFile> {
+    const settings = new SettingsFile(options, await load(options));
+    settings.#watcher = await watchFolder(dirname(options.file), () => {
+      settings.#reloading = settings.#reloading.then(() => settings.#reload());
+    });
+    return settings;
+  }
+
+  private constructor(options: Options, loaded: ParsedSettings) {
+    this.#options = options;
+    this.#current = loaded.settings;
+    this.#warn(loaded.warnings);
+  }
+
+  get current(): Settings {
+    return this.#current;
+  }
+
+  get warnings(): readonly string[] {
+    return this.#warnings;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#watcher?.[Symbol.asyncDispose]();
+    await this.#reloading;
+  }
+
+  async #reload(): Promise<void> {
+    try {
+      this.#adopt(await load(this.#options));
+    } catch (error) {
+      this.#warn([`${messageOf(error)}. The last good settings stay in force.`]);
+    }
+    this.#options.bus.emit('settings.changed', this.#current);
+  }
+
+  #adopt({ settings, warnings }: ParsedSettings): void {
+    const { listen, allowInsecureBind } = this.#current;
+    const moved =
+      !isDeepStrictEqual(settings.listen, listen) ||
+      settings.allowInsecureBind !== allowInsecureBind;
+    const restart = `${this.#options.file}: listen and allow_insecure_bind change at the next start`;
+    this.#current = { ...settings, listen, allowInsecureBind };
+    this.#warn(moved ? [...warnings, restart] : warnings);
+  }
+
+  #warn(warnings: readonly string[]): void {
+    const { mask, log } = this.#options;
+    const known = new Set(this.#warnings);
+    this.#warnings = warnings.map((warning) => mask.text(warning));
+    for (const warning of this.#warnings) if (!known.has(warning)) log.warn(warning);
+  }
+}
+
+async function load({ file, env, mask, required }: Options): Promise<ParsedSettings> {
+  try {
+    const { settings, warnings } = parseSettings(await readText(file, required), env);
+    for (const { key } of settings.identities) mask.add(key);
+    return { settings, warnings: warnings.map((warning) => `${file}: ${warning}`) };
+  } catch (error) {
+    throw new Refusal('invalid', `${file}: ${messageOf(error)}`);
+  }
+}
+
+async function readText(file: string, required: boolean): Promise<string> {
+  try {
+    if ((await stat(file)).size > MAX_FILE_BYTES) {
+      throw new Error(`the file is larger than ${MAX_FILE_BYTES} bytes`);
+    }
+    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
+  } catch (error) {
+    if (required || (error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    return '';
+  }
+}
+
+declare module '../base/bus.ts' {
+  interface Events {
+    /** The settings or their warnings may have changed. */
+    'settings.changed': Settings;
+  }
+}
