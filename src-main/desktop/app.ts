@@ -1,0 +1,111 @@
+import { once } from 'node:events';
+import { parseArgs } from 'node:util';
+import { app } from 'electron';
+import type { ApiClient } from '../api/index.ts';
+import { homeFrom, type Home } from '../base/home.ts';
+import { parsePort } from '../base/port.ts';
+import { onStopSignal } from '../base/signals.ts';
+import { installAppMenu } from './app-menu.ts';
+import { confirmQuit, reportFailure } from './dialogs.ts';
+import { follow } from './follow.ts';
+import type { HostedFleet, StartFleet } from './hosted-fleet.ts';
+import { acceptPageConnections } from './ipc.ts';
+import { confinePages, servePage } from './page.ts';
+import { openPreferences, type Preferences } from './preferences.ts';
+import { FleetTray } from './tray.ts';
+import { MainWindow } from './window.ts';
+
+export function runDesktop(startFleet: StartFleet): void {
+  const home = homeFrom(process.env);
+  // Electron allows one instance per profile, and so one per home.
+  app.setPath('userData', home.desktop);
+  if (!app.requestSingleInstanceLock()) {
+    console.error(`Flotilla is already running in ${home.root}. Showing its window.`);
+    app.exit();
+    return;
+  }
+  confinePages();
+  installAppMenu();
+  // With a listener, Electron outlives its last window.
+  app.on('window-all-closed', () => undefined);
+  void app.whenReady().then(() => run(home, startFleet));
+}
+
+async function run(home: Home, startFleet: StartFleet): Promise<void> {
+  const quitting = new AbortController();
+  // Not before Electron is ready: until then it replaces signal handlers with its own.
+  onStopSignal(() => {
+    quitting.abort();
+  });
+  try {
+    await host(home, startFleet, quitting);
+    app.exit();
+  } catch (error) {
+    const dismissed = reportFailure('Flotilla cannot run', error);
+    if (!quitting.signal.aborted) await Promise.race([dismissed, once(quitting.signal, 'abort')]);
+    app.exit(1);
+  }
+}
+
+/** The app's whole life. On the way out the tray goes, then the window, then the fleet drains. */
+async function host(home: Home, startFleet: StartFleet, quitting: AbortController): Promise<void> {
+  await using owned = new AsyncDisposableStack();
+  const preferences = openPreferences();
+  const port = portArgument() ?? preferences.get('port');
+  const starting = startFleet({ home, env: process.env, port, allowRemote: false });
+  const started = starting.catch(() => undefined);
+  owned.defer(async () => (await started)?.stop());
+  askBeforeQuitting(started, quitting);
+
+  servePage();
+  acceptPageConnections(started);
+  const window = owned.use(new MainWindow(preferences));
+  const showWindow = (): void => {
+    window.show();
+  };
+  app.on('second-instance', showWindow).on('activate', showWindow);
+  owned.defer(() => void app.off('second-instance', showWindow).off('activate', showWindow));
+  showWindow();
+
+  const { operator } = await starting;
+  const tray = owned.use(new FleetTray(operator, window));
+  await mirror(operator, tray, preferences, quitting.signal);
+}
+
+/** Keeps the tray up to date, and remembers a port that the person moves the fleet to. */
+async function mirror(
+  operator: ApiClient,
+  tray: FleetTray,
+  preferences: Preferences,
+  signal: AbortSignal,
+): Promise<void> {
+  let wasTaken = false;
+  for await (const { status, sessions } of follow(operator, signal)) {
+    tray.show(status, sessions);
+    const { ok, port } = status.listening;
+    if (ok && wasTaken) preferences.set('port', port);
+    wasTaken = !ok;
+  }
+}
+
+function askBeforeQuitting(
+  started: Promise<HostedFleet | undefined>,
+  quitting: AbortController,
+): void {
+  let asking = false;
+  const ask = async (): Promise<void> => {
+    const liveWork = (await (await started)?.operator.status.get())?.liveWork ?? 0;
+    if (liveWork === 0 || (await confirmQuit(liveWork))) quitting.abort();
+  };
+  app.on('before-quit', (event) => {
+    event.preventDefault();
+    if (asking || quitting.signal.aborted) return;
+    asking = true;
+    void ask().finally(() => (asking = false));
+  });
+}
+
+function portArgument(): number | undefined {
+  const { port } = parseArgs({ options: { port: { type: 'string' } }, strict: false }).values;
+  return port === undefined ? undefined : parsePort(String(port));
+}

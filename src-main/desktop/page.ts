@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { app, net, protocol, session } from 'electron';
+import { packageRoot } from '../base/programs.ts';
+
+const SCHEME = 'app';
+export const PAGE_ORIGIN = `${SCHEME}://flotilla`;
+export const PAGE_URL = `${PAGE_ORIGIN}/index.html`;
+
+const PAGE_FILES = pathToFileURL(join(packageRoot, 'out', 'renderer')).href;
+
+/** The page shows what agents wrote, so it may run only our scripts and may reach nothing. */
+const CONTENT_POLICY = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "style-src-attr 'unsafe-inline'",
+  "img-src 'self' data:",
+  "font-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join('; ');
+
+/** For the Copy buttons. The page can never read the clipboard. */
+const ONLY_PERMISSION = 'clipboard-sanitized-write';
+
+/** Must be called before Electron is ready. */
+export function confinePages(): void {
+  protocol.registerSchemesAsPrivileged([
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+  ]);
+  app.on('web-contents-created', (_event, contents) => {
+    contents.setWindowOpenHandler(() => ({ action: 'deny' }));
+    contents.on('will-frame-navigate', (navigation) => {
+      navigation.preventDefault();
+    });
+  });
+}
+
+export function servePage(): void {
+  const { defaultSession } = session;
+  defaultSession.setPermissionCheckHandler((_page, permission) => permission === ONLY_PERMISSION);
+  defaultSession.setPermissionRequestHandler((_page, permission, answer) => {
+    answer(permission === ONLY_PERMISSION);
+  });
+  // Chromium would fetch a dictionary for each language.
+  defaultSession.setSpellCheckerLanguages([]);
+
+  protocol.handle(SCHEME, async (request) => {
+    // A parsed path has no `..` left in it.
+    const file = await net.fetch(PAGE_FILES + new URL(request.url).pathname);
+    const headers = new Headers(file.headers);
+    headers.set('content-security-policy', CONTENT_POLICY);
+    return new Response(file.body, { headers });
+  });
+}

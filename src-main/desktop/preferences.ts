@@ -1,0 +1,14 @@
+import type { Rectangle } from 'electron';
+import Store from 'electron-store';
+
+interface Remembered {
+  /** Chosen in the window when the usual port was taken. */
+  port?: number;
+  window?: { bounds: Rectangle; maximized: boolean };
+}
+
+export type Preferences = Store<Remembered>;
+
+export function openPreferences(): Preferences {
+  return new Store<Remembered>({ name: 'preferences', clearInvalidConfig: true });
+}

@@ -1,0 +1,68 @@
+import { isDeepStrictEqual } from 'node:util';
+import { app, Menu, Tray, type MenuItemConstructorOptions } from 'electron';
+import type { ApiClient } from '../api/index.ts';
+import type { Activity, SessionView, Status } from '../api/views.ts';
+import { resourcePath } from '../base/programs.ts';
+import { reportFailure } from './dialogs.ts';
+import { ACTIVITY_LABELS, trayMenu, type TrayAction, type TrayItem } from './tray-menu.ts';
+import type { MainWindow } from './window.ts';
+
+export class FleetTray implements Disposable {
+  readonly #tray = new Tray(iconFor('idle'));
+  readonly #operator: ApiClient;
+  readonly #window: MainWindow;
+  #activity?: Activity;
+  #items: readonly TrayItem[] = [];
+
+  constructor(operator: ApiClient, window: MainWindow) {
+    this.#operator = operator;
+    this.#window = window;
+    // On macOS a click opens the menu instead.
+    if (process.platform !== 'darwin') {
+      this.#tray.on('click', () => {
+        window.show();
+      });
+    }
+  }
+
+  /** Touches only what changed: replacing a menu closes it under the person's hand. */
+  show(status: Status, sessions: readonly SessionView[]): void {
+    if (status.activity !== this.#activity) {
+      this.#activity = status.activity;
+      this.#tray.setImage(iconFor(status.activity));
+      this.#tray.setToolTip(`Flotilla: ${ACTIVITY_LABELS[status.activity]}`);
+    }
+    const items = trayMenu(status, sessions);
+    if (!isDeepStrictEqual(items, this.#items)) {
+      this.#items = items;
+      this.#tray.setContextMenu(Menu.buildFromTemplate(items.map((item) => this.#native(item))));
+    }
+  }
+
+  [Symbol.dispose](): void {
+    this.#tray.destroy();
+  }
+
+  #native(item: TrayItem): MenuItemConstructorOptions {
+    if (item === 'separator') return { type: 'separator' };
+    if ('submenu' in item) {
+      return { label: item.label, submenu: item.submenu.map((child) => this.#native(child)) };
+    }
+    const { label, action, enabled = true } = item;
+    const click = (): void => {
+      this.#perform(action).catch((error: unknown) => reportFailure(`${label} failed`, error));
+    };
+    return { label, enabled, click };
+  }
+
+  async #perform(action: TrayAction): Promise<void> {
+    if ('session' in action) await this.#operator.sessions[action.do]({ id: action.session });
+    else if (action.do === 'open') this.#window.show(action.route);
+    else if (action.do === 'quit') app.quit();
+    else await this.#operator[action.do]();
+  }
+}
+
+function iconFor(activity: Activity): string {
+  return resourcePath('icons', `tray-${activity}.png`);
+}
