@@ -27,10 +27,6 @@ export class Calls {
     this.#report = report;
   }
 
-  get anyHeld(): boolean {
-    return this.#calls.values().some(({ held }) => held);
-  }
-
   updated(update: ToolCallUpdate): void {
     const tracked = this.#track(update);
     tracked.announced = true;

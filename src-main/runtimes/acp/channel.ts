@@ -10,12 +10,6 @@ import { FloodMeter, linesOf, parseMessage } from './messages.ts';
 /** The end of the output and the exit come in either order; each waits this long for the other. */
 const LAST_WORDS_MS = 2000;
 
-export interface ChannelOwner {
-  heard(): void;
-  /** The agent has died or broken the protocol. */
-  broken(cause: string): void;
-}
-
 /** An agent's standard streams, as messages. */
 export class Channel implements Disposable {
   readonly stream: Stream;
@@ -23,18 +17,19 @@ export class Channel implements Disposable {
   replaying = false;
 
   readonly #tree: ProcessTree;
-  readonly #owner: ChannelOwner;
+  /** Called once, when the agent has died or broken the protocol. */
+  readonly #onBroken: (cause: string) => void;
   readonly #clock: Clock;
   readonly #mask: Mask;
   readonly #stderr: OutputTail;
 
   constructor(
     tree: ProcessTree,
-    owner: ChannelOwner,
+    onBroken: (cause: string) => void,
     { clock, mask }: { clock: Clock; mask: Mask },
   ) {
     this.#tree = tree;
-    this.#owner = owner;
+    this.#onBroken = onBroken;
     this.#clock = clock;
     this.#mask = mask;
     this.#stderr = new OutputTail(tree.stderr, mask);
@@ -63,9 +58,9 @@ export class Channel implements Disposable {
     try {
       await Promise.race([read, exited]);
       await within(this.#clock, LAST_WORDS_MS, Promise.all([read, exited, this.#stderr.complete]));
-      this.#owner.broken(this.explain(describe(await within(this.#clock, 0, exited))));
+      this.#onBroken(this.explain(describe(await within(this.#clock, 0, exited))));
     } catch (error) {
-      this.#owner.broken(messageOf(error));
+      this.#onBroken(messageOf(error));
     }
   }
 
@@ -74,9 +69,7 @@ export class Channel implements Disposable {
     for await (const line of linesOf(this.#tree.stdout)) {
       if (!this.replaying) meter.count(line);
       const message = parseMessage(line, this.#mask);
-      if (!message) continue;
-      this.#owner.heard();
-      inbox.enqueue(message);
+      if (message) inbox.enqueue(message);
     }
   }
 }

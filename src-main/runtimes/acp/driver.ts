@@ -34,14 +34,13 @@ export class AcpDriver implements Driver {
   readonly #stopped = new AbortController();
   /** Rejects when the driver stops, with the cause. Every wait on the agent races it. */
   readonly #ended = Promise.withResolvers<never>();
+  readonly #startDeadline: Disposable;
   #channel?: Channel;
   #connection?: ClientConnection;
   /** Set once the agent is ready. */
   #sessionId?: string;
   #payer?: string;
-  #inTurn = false;
   #failed = false;
-  #deadline?: Disposable;
   #stopping?: Promise<void>;
 
   constructor(setup: DriverSetup, launch: Launch, host: DriverHost) {
@@ -49,7 +48,11 @@ export class AcpDriver implements Driver {
     this.#host = host;
     this.#reporter = new Reporter(host, launch.cwd, this.#stopped.signal);
     this.#spawned = setup.spawn();
-    this.#failAfter('startTimeoutSecs', 'was not ready after');
+    const { startTimeoutSecs } = setup.entry;
+    this.#startDeadline = setup.clock.after(startTimeoutSecs * 1000, () => {
+      const cause = `The agent was not ready after ${startTimeoutSecs} s (startTimeoutSecs).`;
+      this.#fail(this.#channel?.explain(cause) ?? cause);
+    });
     this.ready = Promise.race([this.#start(launch), this.#ended.promise]).catch(
       (error: unknown) => {
         void this.stop();
@@ -66,8 +69,6 @@ export class AcpDriver implements Driver {
     try {
       if (!connection || !sessionId || this.#stopping) return await this.#ended.promise;
       calls.turnStarted();
-      this.#inTurn = true;
-      this.#watchForSilence();
       const response = await Promise.race([
         this.#ended.promise,
         connection.agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }),
@@ -81,8 +82,6 @@ export class AcpDriver implements Driver {
       if (this.#stopping && !this.#failed) return 'cancelled';
       throw this.#explained(error);
     } finally {
-      this.#inTurn = false;
-      this.#watchForSilence();
       // While stopping, a call may go on acting until its process is gone.
       if (!this.#stopping) calls.turnEnded(ending);
     }
@@ -107,7 +106,7 @@ export class AcpDriver implements Driver {
     this.#stopped.signal.throwIfAborted();
     const channel = new Channel(
       tree,
-      { heard: () => this.#watchForSilence(), broken: (cause) => this.#fail(cause) },
+      (cause) => this.#fail(cause),
       this.#setup,
     );
     this.#channel = channel;
@@ -121,7 +120,7 @@ export class AcpDriver implements Driver {
         if (this.#payer) this.#setup.payerSeen(this.#payer);
       })
       .onRequest('session/request_permission', ({ params, signal }) =>
-        this.#reporter.asked(params, signal).finally(() => this.#watchForSilence()),
+        this.#reporter.asked(params, signal),
       )
       .connect(channel.stream);
 
@@ -129,25 +128,9 @@ export class AcpDriver implements Driver {
     const { id, restorable } = await openConversation(this.#connection.agent, opening);
     channel.replaying = false;
     this.#sessionId = id;
-    this.#watchForSilence();
+    this.#startDeadline[Symbol.dispose]();
     const payer = this.#payer ?? preset?.expectedPayer;
     return { conversation: restorable ? id : undefined, gate, payer };
-  }
-
-  /** Starts the wait afresh. It runs only in a turn, and not while a call waits at the gate. */
-  #watchForSilence(): void {
-    if (this.#sessionId === undefined) return;
-    this.#deadline?.[Symbol.dispose]();
-    if (this.#inTurn && !this.#stopping) this.#failAfter('silenceTimeoutSecs', 'was silent for');
-  }
-
-  #failAfter(bound: 'startTimeoutSecs' | 'silenceTimeoutSecs', fault: string): void {
-    const seconds = this.#setup.entry[bound];
-    this.#deadline = this.#setup.clock.after(seconds * 1000, () => {
-      if (this.#inTurn && this.#reporter.calls.anyHeld) return;
-      const cause = `The agent ${fault} ${seconds} s (${bound}).`;
-      this.#fail(this.#channel?.explain(cause) ?? cause);
-    });
   }
 
   #fail(cause: string): void {
@@ -165,7 +148,7 @@ export class AcpDriver implements Driver {
 
   async #stop(): Promise<void> {
     const sessionId = this.#sessionId;
-    this.#deadline?.[Symbol.dispose]();
+    this.#startDeadline[Symbol.dispose]();
     this.#ended.reject(new Error('The agent was stopped.'));
     // Cancel comes first: an agent that only hears a refusal goes on to its next call.
     if (sessionId !== undefined) {
