@@ -1,0 +1,22 @@
+import { createORPCClient } from '@orpc/client';
+import { RPCLink } from '@orpc/client/message-port';
+import type { ApiClient } from '../../src-main/api/index.ts';
+
+function connect(): ApiClient {
+  const { port1, port2 } = new MessageChannel();
+  // The preload passes the far end on to the main process.
+  window.postMessage('flotilla:connect', '*', [port2]);
+  port1.start();
+  return createORPCClient(new RPCLink({ port: port1 }));
+}
+
+export const api = connect();
+
+type ItemOf<List extends () => Promise<{ items: readonly unknown[] }>> = Awaited<
+  ReturnType<List>
+>['items'][number];
+
+export type AgentEntry = ItemOf<ApiClient['agents']['list']>;
+export type KeyEntry = ItemOf<ApiClient['keys']['list']>;
+export type IssuedKey = Awaited<ReturnType<ApiClient['keys']['create']>>;
+export type Preset = ItemOf<ApiClient['presets']['list']>;

@@ -1,0 +1,56 @@
+<script lang="ts" generics="Item">
+  import Plus from '@lucide/svelte/icons/plus';
+  import type { Snippet } from 'svelte';
+  import type { Live } from '../data/live.svelte.ts';
+  import Button from '../ui/Button.svelte';
+  import Empty from '../ui/Empty.svelte';
+  import Problem from '../ui/Problem.svelte';
+
+  interface Props {
+    title: string;
+    about: string;
+    empty: string;
+    add: string;
+    onadd: () => void;
+    list: Live<{ items: readonly Item[] }>;
+    key: (item: Item) => string;
+    children: Snippet<[Item]>;
+  }
+
+  let { title, about, empty, add, onadd, list, key, children }: Props = $props();
+</script>
+
+<section class="stack" aria-label={title}>
+  <div class="row">
+    <div class="grow">
+      <h2>{title}</h2>
+      <p class="muted">{about}</p>
+    </div>
+    <Button icon={Plus} onclick={onadd}>{add}</Button>
+  </div>
+  <Problem error={list.error} />
+  {#if list.value?.items.length === 0}
+    <div class="box"><Empty text={empty} /></div>
+  {:else if list.value}
+    <ul class="box">
+      {#each list.value.items as item (key(item))}
+        <li class="row">{@render children(item)}</li>
+      {/each}
+    </ul>
+  {/if}
+</section>
+
+<style>
+  .box {
+    padding: 0;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+  }
+  li {
+    height: 42px;
+    padding: 0 8px 0 14px;
+  }
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,51 @@
+<script lang="ts">
+  import type { RosterRow } from '../../src-main/api/views.ts';
+  import Tag from '../ui/Tag.svelte';
+  import { GATE_WORDS } from '../ui/words.ts';
+
+  let { agent }: { agent: RosterRow } = $props();
+
+  const labels = $derived(Object.entries(agent.labels).map(([key, value]) => `${key}: ${value}`));
+</script>
+
+<div class="agent">
+  <span class="truncate" title={agent.description ?? agent.id}>
+    <span class="muted">{agent.namespace}/</span><strong>{agent.name}</strong>
+    <span class="description muted">{agent.description}</span>
+  </span>
+  <span class="labels row" title={labels.join('\n')}>
+    {#each labels as text, index (index)}<Tag {text} />{/each}
+  </span>
+  <span class="muted small truncate">{agent.kind} {agent.type}</span>
+  <span class="muted small truncate" title="What its gate can stop">{GATE_WORDS[agent.gate]}</span>
+  <span class="row" title="Delegations in hand, and its capacity">
+    <progress value={agent.active} max={agent.capacity || 1} aria-label="Load of {agent.id}"
+    ></progress>
+    <span class="muted small numeric">{agent.active}/{agent.capacity}</span>
+  </span>
+</div>
+
+<style>
+  .agent {
+    display: grid;
+    grid-template-columns: minmax(130px, 5fr) minmax(0, 3fr) 96px 144px 84px;
+    align-items: center;
+    gap: 12px;
+    height: var(--row-height);
+    padding: 0 var(--gutter);
+  }
+  .agent:hover {
+    background: var(--wash);
+  }
+  .description {
+    margin-left: 6px;
+  }
+  .labels {
+    gap: 4px;
+    overflow: hidden;
+  }
+  progress {
+    flex: none;
+    width: 44px;
+  }
+</style>

@@ -1,0 +1,59 @@
+<script lang="ts">
+  import type { SessionView } from '../../src-main/api/views.ts';
+  import Glyph from '../ui/Glyph.svelte';
+  import { STATES } from '../ui/states.ts';
+  import { counted, GATE_WORDS } from '../ui/words.ts';
+  import { stateOf } from './attention.ts';
+
+  let { session }: { session: SessionView } = $props();
+
+  const { label, shape } = $derived(STATES[stateOf(session)]);
+  const { tokens, costUsd } = $derived(session.usage);
+  const used = $derived([
+    counted(session.calls, 'call'),
+    ...(tokens === undefined ? [] : [counted(tokens, 'token')]),
+    ...(costUsd === undefined ? [] : [`$${costUsd.toFixed(2)}`]),
+  ]);
+  const facts = $derived(
+    Object.entries({
+      Agent: `${session.namespace}/${session.agent}`,
+      Gate: GATE_WORDS[session.gate],
+      Approval: session.approval,
+      Used: used.join(', '),
+      Payer: session.payer,
+      Folder: session.cwd,
+    }).filter(([, value]) => value),
+  );
+</script>
+
+<div class="bar row">
+  <h2 class="grow truncate" title={session.title}>{session.title}</h2>
+  <span class="state row" role="status" aria-label="State"><Glyph {shape} />{label}</span>
+</div>
+<dl class="small">
+  {#each facts as [name, value] (name)}
+    <div class="row">
+      <dt class="muted">{name}</dt>
+      <dd class="truncate" title={value}>{value}</dd>
+    </div>
+  {/each}
+</dl>
+
+<style>
+  .state {
+    flex: none;
+    gap: 6px;
+    padding: 0 8px;
+    font-weight: 500;
+  }
+  dl {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 2px 18px;
+    padding: 8px var(--gutter);
+    border-bottom: 1px solid var(--line);
+  }
+  dl .row {
+    gap: 5px;
+  }
+</style>

@@ -1,0 +1,14 @@
+<script lang="ts">
+  import type { Preset } from '../../data/api.ts';
+
+  let { preset }: { preset: Preset | undefined } = $props();
+</script>
+
+{#if preset?.installing}
+  {const { done, total } = $derived(preset.installing)}
+  <label class="row muted small">
+    Installing {preset.title}
+    <progress class="grow" value={done} max={total || 1}></progress>
+    <span class="numeric">{done} of {total}</span>
+  </label>
+{/if}

@@ -1,0 +1,50 @@
+import { on } from 'svelte/events';
+
+/** How near the end, in pixels, still counts as at it. */
+const SLACK = 24;
+
+/** Keeps a scrolling element at its end as it grows, until the person scrolls up to read. */
+export class Follower {
+  /** There is more below, and the view is not going there. */
+  behind = $state(false);
+  #following = true;
+  #viewport?: HTMLElement;
+
+  readonly attach = (viewport: HTMLElement): (() => void) => {
+    this.#viewport = viewport;
+    const atEnd = (): boolean =>
+      viewport.scrollHeight - viewport.scrollTop - viewport.clientHeight <= SLACK;
+
+    const sizes = new ResizeObserver(() => {
+      if (this.#following) viewport.scrollTop = viewport.scrollHeight;
+      else this.behind = !atEnd();
+    });
+    for (const element of [viewport, ...viewport.children]) sizes.observe(element);
+
+    let lastTop = 0;
+    let lastHeight = 0;
+    const stopListening = on(viewport, 'scroll', () => {
+      // Measuring rows moves the view too, but then the height changes with it.
+      const scrolledUp = viewport.scrollTop < lastTop && viewport.scrollHeight >= lastHeight;
+      this.#following = atEnd() || (this.#following && !scrolledUp);
+      this.behind = !this.#following;
+      lastTop = viewport.scrollTop;
+      lastHeight = viewport.scrollHeight;
+    });
+
+    return () => {
+      sizes.disconnect();
+      stopListening();
+    };
+  };
+
+  readonly catchUp = (): void => {
+    this.#following = true;
+    this.#viewport?.scrollTo({ top: this.#viewport.scrollHeight });
+  };
+
+  /** Leaves the view where it is, as when the person opens something to read it. */
+  release(): void {
+    this.#following = false;
+  }
+}

@@ -1,0 +1,44 @@
+import DOMPurify from 'dompurify';
+import { Marked } from 'marked';
+
+/** Longer text is shown as it is: a message is parsed again with each piece that streams in. */
+const MAX_MARKDOWN_CHARS = 50_000;
+
+const asText = (text: string): string =>
+  Object.assign(document.createElement('span'), { textContent: text }).innerHTML;
+
+const marked = new Marked({
+  breaks: true,
+  renderer: {
+    html: ({ text }) => asText(text),
+    image: ({ raw }) => asText(raw),
+    link({ href, text, tokens }) {
+      const label = this.parser.parseInline(tokens);
+      return text === href ? label : `${label} (${asText(href)})`;
+    },
+    checkbox: ({ checked }) => (checked ? '☑ ' : '☐ '),
+  },
+});
+
+/** Nothing here can run or load anything, or lead anywhere. */
+const INERT_TAGS =
+  'p br hr h1 h2 h3 h4 h5 h6 strong em del code pre blockquote ul ol li table thead tbody tr th td';
+
+function toHtml(text: string): string {
+  const plain = (): string => `<pre>${asText(text)}</pre>`;
+  if (text.length > MAX_MARKDOWN_CHARS) return plain();
+  try {
+    return marked.parse(text, { async: false });
+  } catch {
+    // Nesting deep enough overflows the parser's stack.
+    return plain();
+  }
+}
+
+/** An agent's text as safe HTML. Its own HTML and its images stay the text that they were. */
+export function renderMarkdown(text: string): string {
+  return DOMPurify.sanitize(toHtml(text), {
+    ALLOWED_TAGS: INERT_TAGS.split(' '),
+    ALLOWED_ATTR: ['start'],
+  });
+}

@@ -1,0 +1,83 @@
+<script lang="ts">
+  import Sailboat from '@lucide/svelte/icons/sailboat';
+  import { sessions } from '../data/fleet.ts';
+  import { currentRoute, goTo, hrefOf, SCREEN_ORDER } from '../data/route.ts';
+  import { needsYou } from '../sessions/attention.ts';
+  import FleetControls from './FleetControls.svelte';
+  import { SCREENS } from './screens.ts';
+
+  const waiting = $derived(sessions.value?.items.filter(needsYou).length ?? 0);
+
+  function onkeydown(event: KeyboardEvent): void {
+    const screen = SCREEN_ORDER[Number(event.key) - 1];
+    if (screen && (event.ctrlKey || event.metaKey)) goTo(screen);
+  }
+</script>
+
+<svelte:window {onkeydown} />
+
+<aside aria-label="Fleet">
+  <div class="brand row"><Sailboat /><strong>Flotilla</strong></div>
+  <nav class="grow" aria-label="Screens">
+    {#each SCREEN_ORDER as screen, index (screen)}
+      {const { title, icon: Icon } = $derived(SCREENS[screen])}
+      <a
+        class="row"
+        href={hrefOf(screen)}
+        aria-current={currentRoute().screen === screen ? 'page' : undefined}
+        aria-keyshortcuts="Control+{index + 1} Meta+{index + 1}"
+      >
+        <Icon />
+        <span class="grow">{title}</span>
+        {#if screen === 'sessions' && waiting > 0}
+          <span class="count numeric">{waiting}<span class="visually-hidden"> need you</span></span>
+        {/if}
+      </a>
+    {/each}
+  </nav>
+  <FleetControls />
+</aside>
+
+<style>
+  aside {
+    display: flex;
+    flex-direction: column;
+    width: clamp(148px, 15vw, 188px);
+    padding: 0 8px 12px;
+    border-right: 1px solid var(--line);
+    background: var(--chrome);
+  }
+  .brand {
+    height: var(--bar);
+    padding: 0 8px;
+  }
+  .brand :global(svg) {
+    color: var(--accent);
+    scale: 1.2;
+  }
+  a {
+    height: 30px;
+    margin-bottom: 1px;
+    padding: 0 8px;
+    border-radius: var(--radius);
+    color: var(--muted);
+    font-weight: 500;
+  }
+  a:hover {
+    background: var(--wash);
+  }
+  a[aria-current] {
+    background: var(--selected);
+    color: var(--text);
+  }
+  .count {
+    min-width: 18px;
+    padding: 0 5px;
+    border-radius: 9px;
+    background: var(--accent);
+    color: var(--on-accent);
+    font-size: 11px;
+    line-height: 18px;
+    text-align: center;
+  }
+</style>

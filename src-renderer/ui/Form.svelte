@@ -1,0 +1,42 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { Attempt } from '../data/attempt.svelte.ts';
+  import Button from './Button.svelte';
+  import Problem from './Problem.svelte';
+
+  interface Props {
+    /** The words on its button. */
+    action: string;
+    danger?: boolean;
+    /** If it rejects, the form shows why and keeps what was typed. */
+    submit: () => Promise<unknown>;
+    oncancel: () => void;
+    children: Snippet;
+  }
+
+  let { action, danger = false, submit, oncancel, children }: Props = $props();
+  const submitting = new Attempt();
+
+  function onsubmit(event: SubmitEvent): void {
+    event.preventDefault();
+    if (!submitting.pending) void submitting.run(submit);
+  }
+</script>
+
+<form class="stack" {onsubmit}>
+  {@render children()}
+  <Problem error={submitting.error} />
+  <div class="buttons row">
+    <Button onclick={oncancel}>Cancel</Button>
+    <Button type="submit" variant={danger ? 'danger' : 'primary'} disabled={submitting.pending}>
+      {action}
+    </Button>
+  </div>
+</form>
+
+<style>
+  .buttons {
+    justify-content: end;
+    margin-top: 4px;
+  }
+</style>

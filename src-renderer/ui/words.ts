@@ -1,0 +1,27 @@
+import type { GateLevel } from '../../src-main/api/views.ts';
+
+/** What the gate can do to an agent. */
+export const GATE_WORDS: Record<GateLevel, string> = {
+  'every-call': 'Stops every call',
+  'asked-calls': 'Stops calls it asks about',
+  none: 'Cancel only',
+};
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export const timeOfDay = new Intl.DateTimeFormat(undefined, {
+  timeStyle: 'medium',
+  hourCycle: 'h23',
+});
+export const calendarDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+
+/** A span of time in its largest whole unit. */
+export function span(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  if (seconds < 60) return `${seconds}s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
+  if (seconds < 86_400) return `${Math.floor(seconds / 3600)}h`;
+  return `${Math.floor(seconds / 86_400)}d`;
+}
