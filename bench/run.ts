@@ -1,0 +1,21 @@
+import { availableParallelism, cpus } from 'node:os';
+import { Command, InvalidArgumentError } from 'commander';
+import { SCENARIOS } from './scenarios/index.ts';
+import type { Effort } from './scenarios/scenario.ts';
+
+function positive(text: string): number {
+  if (Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError('It must be a number above 0.');
+}
+
+const command = new Command('bench')
+  .option('--rounds <count>', 'timed rounds for each contestant and load', positive, 5)
+  .option('--seconds <length>', 'the length of one round', positive, 2)
+  .parse();
+
+const processor = cpus()[0]?.model ?? 'unknown processor';
+console.log(`${processor}, ${availableParallelism()} cores, Node ${process.versions.node}`);
+for (const scenario of SCENARIOS) {
+  console.log(`\n${scenario.title}\n`);
+  console.log(await scenario.run(command.opts<Effort>()));
+}
