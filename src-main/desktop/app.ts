@@ -1,14 +1,14 @@
 import { once } from 'node:events';
 import { parseArgs } from 'node:util';
 import { app } from 'electron';
+import type { Fleet, StartFleet } from '../api/fleet.ts';
 import type { ApiClient } from '../api/index.ts';
 import { homeFrom, type Home } from '../base/home.ts';
-import { parsePort } from '../base/port.ts';
 import { onStopSignal } from '../base/signals.ts';
+import { parsePort } from '../cli/port.ts';
 import { installAppMenu } from './app-menu.ts';
 import { confirmQuit, reportFailure } from './dialogs.ts';
 import { follow } from './follow.ts';
-import type { HostedFleet, StartFleet } from './hosted-fleet.ts';
 import { acceptPageConnections } from './ipc.ts';
 import { confinePages, servePage } from './page.ts';
 import { openPreferences, type Preferences } from './preferences.ts';
@@ -88,10 +88,7 @@ async function mirror(
   }
 }
 
-function askBeforeQuitting(
-  started: Promise<HostedFleet | undefined>,
-  quitting: AbortController,
-): void {
+function askBeforeQuitting(started: Promise<Fleet | undefined>, quitting: AbortController): void {
   let asking = false;
   const ask = async (): Promise<void> => {
     const liveWork = (await (await started)?.operator.status.get())?.liveWork ?? 0;
