@@ -13,9 +13,17 @@ export class Mask {
   }
 
   add(secret: string): void {
-    if (secret.length < MIN_SECRET_LENGTH || this.#forms.includes(secret)) return;
-    const insideJson = JSON.stringify(secret).slice(1, -1);
-    const forms = new Set([...this.#forms, secret, insideJson]);
+    this.addAll([secret]);
+  }
+
+  addAll(secrets: Iterable<string>): void {
+    const forms = new Set(this.#forms);
+    for (const secret of secrets) {
+      if (secret.length < MIN_SECRET_LENGTH) continue;
+      const insideJson = JSON.stringify(secret).slice(1, -1);
+      forms.add(secret).add(insideJson);
+    }
+    if (forms.size === this.#forms.length) return;
     this.#forms = [...forms].sort((a, b) => b.length - a.length);
   }
 

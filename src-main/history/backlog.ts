@@ -1,0 +1,125 @@
+import type { Cause, Delegation } from '../plane/delegation.ts';
+import type { SessionRecord } from '../sessions/view.ts';
+import type { Batch, DelegationRow, Transcribed } from './messages.ts';
+
+export const MAX_BACKLOG_MIB = 64;
+const MAX_CHARACTERS = MAX_BACKLOG_MIB * 1024 * 1024;
+/** Stands for the memory that a record takes beyond its content. */
+const RECORD_OVERHEAD = 500;
+
+/** After any other cause, the outcome's error is the words of an agent or a person. */
+const EXPLAINED_BY_FLOTILLA: ReadonlySet<Cause> = new Set([
+  'deadline',
+  'target-lost',
+  'initiator-lost',
+  'unroutable',
+  'shutdown',
+]);
+
+/** What is yet to be written. It holds live delegations, so one that changes twice is sent once. */
+export class Backlog {
+  readonly #delegations = new Set<Delegation>();
+  readonly #sessions = new Map<string, SessionRecord>();
+  #transcript: Transcribed[] = [];
+  #size = 0;
+  /** The changes that found no room. */
+  dropped = 0;
+
+  get isEmpty(): boolean {
+    return this.#size === 0;
+  }
+
+  addDelegation(delegation: Delegation): void {
+    const { prompt, outcome } = delegation;
+    const report = (outcome?.result?.length ?? 0) + (outcome?.error?.length ?? 0);
+    if (this.#delegations.has(delegation)) this.#size += report;
+    else if (this.#admit(prompt.length + report)) this.#delegations.add(delegation);
+  }
+
+  addSession(session: SessionRecord): void {
+    if (this.#sessions.has(session.id) || this.#admit(0)) this.#sessions.set(session.id, session);
+  }
+
+  addTranscribed(transcribed: Transcribed): void {
+    if (this.#admit(JSON.stringify(transcribed).length)) this.#transcript.push(transcribed);
+  }
+
+  /** Takes over what came while this backlog was failing to be written, as far as it has room. */
+  absorb(newer: Backlog): this {
+    for (const delegation of newer.#delegations) this.addDelegation(delegation);
+    for (const session of newer.#sessions.values()) this.addSession(session);
+    for (const transcribed of newer.#transcript) this.addTranscribed(transcribed);
+    this.dropped += newer.dropped;
+    return this;
+  }
+
+  toBatch(isPrivate: (namespace: string) => boolean): Batch {
+    const sessions = [...this.#sessions.values()];
+    const namespaces = new Set<string>();
+    for (const records of [this.#delegations, sessions, this.#transcript]) {
+      for (const { namespace } of records) namespaces.add(namespace);
+    }
+    return {
+      delegations: Array.from(this.#delegations, rowOf),
+      sessions: sessions.map(sessionRecordOf),
+      transcript: this.#transcript,
+      privateNamespaces: new Set(namespaces.values().filter((name) => isPrivate(name))),
+    };
+  }
+
+  #admit(characters: number): boolean {
+    const hasRoom = this.#size < MAX_CHARACTERS;
+    if (hasRoom) this.#size += characters + RECORD_OVERHEAD;
+    else this.dropped++;
+    return hasRoom;
+  }
+}
+
+function rowOf(delegation: Delegation): DelegationRow {
+  const { outcome } = delegation;
+  const error = outcome?.error ?? null;
+  const isReason = outcome !== undefined && EXPLAINED_BY_FLOTILLA.has(outcome.cause);
+  return [
+    delegation.id,
+    delegation.alias,
+    delegation.namespace,
+    delegation.initiator.id,
+    delegation.to,
+    delegation.status,
+    delegation.parentId ?? null,
+    delegation.rootId,
+    delegation.session ?? null,
+    delegation.createdAt,
+    delegation.startedAt ?? null,
+    delegation.endedAt ?? null,
+    isReason ? error : null,
+    delegation.prompt,
+    outcome?.result ?? null,
+    isReason ? null : error,
+  ];
+}
+
+/** Names each field, so that nothing which a live view adds, such as a held call, is stored. */
+function sessionRecordOf(view: SessionRecord): SessionRecord {
+  return {
+    id: view.id,
+    namespace: view.namespace,
+    agent: view.agent,
+    from: view.from,
+    title: view.title,
+    mode: view.mode,
+    cwd: view.cwd,
+    approval: view.approval,
+    state: view.state,
+    gate: view.gate,
+    payer: view.payer,
+    conversation: view.conversation,
+    delegation: view.delegation,
+    turns: view.turns,
+    calls: view.calls,
+    usage: view.usage,
+    error: view.error,
+    createdAt: view.createdAt,
+    endedAt: view.endedAt,
+  } satisfies Record<keyof SessionRecord, unknown>;
+}

@@ -1,0 +1,198 @@
+import type { Bus } from '../base/bus.ts';
+import type { Clock } from '../base/clock.ts';
+import type { Log } from '../base/log.ts';
+import type { Mask } from '../base/mask.ts';
+import { messageOf, Refusal } from '../base/refusal.ts';
+import { Serial } from '../base/serial.ts';
+import type { DelegationRecord } from '../plane/delegation.ts';
+import type { TranscriptEntry } from '../sessions/transcript.ts';
+import type { SessionRecord } from '../sessions/view.ts';
+import { Backlog, MAX_BACKLOG_MIB } from './backlog.ts';
+import type { AgentHealth, DelegationQuery, Operations, TranscriptQuery } from './messages.ts';
+import { HistoryThread, type ResultOf } from './thread.ts';
+
+export type { AgentHealth, DelegationQuery, TranscriptQuery } from './messages.ts';
+
+const BATCH_MS = 25;
+const RETRY_MS = 1000;
+
+export interface HistoryParts {
+  readonly file: string;
+  readonly bus: Bus;
+  readonly clock: Clock;
+  readonly mask: Mask;
+  readonly log: Log;
+  /** Whether a namespace's content must stay off the disk. */
+  readonly isPrivate: (namespace: string) => boolean;
+}
+
+/** Records what the bus announces. A read sees everything that was announced before it. */
+export class History implements AsyncDisposable {
+  readonly #parts: HistoryParts;
+  readonly #thread: HistoryThread;
+  readonly #subscriptions = new DisposableStack();
+  readonly #writes = new Serial();
+  #backlog = new Backlog();
+  #timer?: Disposable;
+  /** The write that has not taken the backlog yet, which every flush until then shares. */
+  #nextWrite?: Promise<void>;
+  #secretsSent?: readonly string[];
+  #failure?: string;
+  /** Something was lost; this stays said until Flotilla restarts. */
+  #loss?: string;
+  #dropped = 0;
+
+  private constructor(parts: HistoryParts, thread: HistoryThread) {
+    this.#parts = parts;
+    this.#thread = thread;
+    const { bus } = parts;
+    for (const name of ['delegation.queued', 'delegation.started', 'delegation.ended'] as const) {
+      this.#subscriptions.use(bus.on(name, (work) => this.#dueBacklog().addDelegation(work)));
+    }
+    this.#subscriptions.use(
+      bus.on('session.changed', (view) => this.#dueBacklog().addSession(view)),
+    );
+    this.#subscriptions.use(
+      bus.on('session.transcribed', (event) => this.#dueBacklog().addTranscribed(event)),
+    );
+  }
+
+  /** Work that the last run left unfinished reads `interrupted` from here on. */
+  static async open(parts: HistoryParts): Promise<History> {
+    const thread = new HistoryThread();
+    try {
+      const notice = await thread.call('open', parts.file, parts.clock.now());
+      const history = new History(parts, thread);
+      history.#report(undefined, notice);
+      return history;
+    } catch (error) {
+      await thread[Symbol.asyncDispose]();
+      if (error instanceof Refusal && error.kind !== 'unavailable') throw error;
+      throw new Refusal('unavailable', `Cannot open ${parts.file}: ${messageOf(error)}`);
+    }
+  }
+
+  /** What the person should know: that writing fails, or else that something was lost. */
+  get problem(): string | undefined {
+    return this.#failure ?? this.#loss;
+  }
+
+  /** Resolves once everything announced so far is committed. */
+  flush(): Promise<void> {
+    return (this.#nextWrite ??= this.#writes.run(() => this.#write()));
+  }
+
+  delegation(id: string): Promise<DelegationRecord | undefined> {
+    return this.#read('delegation', id);
+  }
+
+  /** Newest first. */
+  delegations(query: DelegationQuery): Promise<DelegationRecord[]> {
+    return this.#read('delegations', query);
+  }
+
+  session(id: string): Promise<SessionRecord | undefined> {
+    return this.#read('session', id);
+  }
+
+  /** Newest first. */
+  sessions({ limit }: { readonly limit: number }): Promise<SessionRecord[]> {
+    return this.#read('sessions', limit);
+  }
+
+  /** Oldest first. */
+  transcript(session: string, query: TranscriptQuery): Promise<TranscriptEntry[]> {
+    return this.#read('transcript', session, query);
+  }
+
+  /** How the delegations made since then stand, for each agent. */
+  health(since: number): Promise<AgentHealth[]> {
+    return this.#read('health', since);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.#subscriptions.dispose();
+    await this.#tryFlush();
+    this.#cancelTimer();
+    // A thread that has failed has no database left to close.
+    await this.#thread.call('close').catch(() => undefined);
+    await this.#thread[Symbol.asyncDispose]();
+  }
+
+  /** While writing fails, a read gives what is stored, and does not wait for another attempt. */
+  async #read<Name extends keyof Operations>(
+    operation: Name,
+    ...args: Parameters<Operations[Name]>
+  ): Promise<ResultOf<Name>> {
+    if (this.#failure === undefined) await this.#tryFlush();
+    return this.#thread.call(operation, ...args);
+  }
+
+  /** The backlog, with its write scheduled. */
+  #dueBacklog(): Backlog {
+    this.#timer ??= this.#flushAfter(BATCH_MS);
+    return this.#backlog;
+  }
+
+  #flushAfter(milliseconds: number): Disposable {
+    return this.#parts.clock.after(milliseconds, () => void this.#tryFlush());
+  }
+
+  /** For callers that go on regardless: the failure is already reported as the problem. */
+  #tryFlush(): Promise<void> {
+    return this.flush().catch(() => undefined);
+  }
+
+  #cancelTimer(): void {
+    this.#timer?.[Symbol.dispose]();
+    this.#timer = undefined;
+  }
+
+  async #write(): Promise<void> {
+    const { file, mask, isPrivate } = this.#parts;
+    this.#nextWrite = undefined;
+    this.#cancelTimer();
+    const backlog = this.#backlog;
+    if (backlog.isEmpty) return;
+    this.#backlog = new Backlog();
+
+    try {
+      const secrets = mask.forms === this.#secretsSent ? undefined : mask.forms;
+      await this.#thread.call('write', { ...backlog.toBatch(isPrivate), secrets });
+      this.#secretsSent = secrets ?? this.#secretsSent;
+    } catch (error) {
+      this.#backlog = backlog.absorb(this.#backlog);
+      this.#cancelTimer();
+      this.#timer = this.#flushAfter(RETRY_MS);
+      const failure = `History cannot be written to ${file}: ${messageOf(error)}`;
+      this.#report(failure, this.#loss);
+      throw new Refusal('unavailable', failure);
+    }
+
+    if (backlog.dropped === 0) {
+      this.#report(undefined, this.#loss);
+      return;
+    }
+    this.#dropped += backlog.dropped;
+    const loss = `History missed ${this.#dropped} changes: its backlog reached ${MAX_BACKLOG_MIB} MiB.`;
+    this.#report(undefined, loss);
+    throw new Refusal('unavailable', loss);
+  }
+
+  #report(failure: string | undefined, loss: string | undefined): void {
+    const before = this.problem;
+    this.#failure = failure;
+    this.#loss = loss;
+    if (this.problem === before) return;
+    if (this.problem === undefined) this.#parts.log.info('History is being written again.');
+    else this.#parts.log.error(this.problem);
+    this.#parts.bus.emit('history.changed', undefined);
+  }
+}
+
+declare module '../base/bus.ts' {
+  interface Events {
+    /** {@link History.problem} has changed. */
+    'history.changed': undefined;
+  }
+}

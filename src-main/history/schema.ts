@@ -1,0 +1,45 @@
+/** `PRAGMA user_version` counts those that were applied. Add to the end; never edit one. */
+export const MIGRATIONS: readonly string[] = [
+  `
+  -- Content comes last, so that reading the other columns never loads it.
+  CREATE TABLE delegations (
+    id TEXT NOT NULL PRIMARY KEY,
+    alias TEXT NOT NULL,
+    namespace TEXT NOT NULL,
+    initiator TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    status TEXT NOT NULL,
+    parent_id TEXT,
+    root_id TEXT NOT NULL,
+    session TEXT,
+    created_at INTEGER NOT NULL,
+    started_at INTEGER,
+    ended_at INTEGER,
+    reason TEXT,
+    prompt TEXT NOT NULL,
+    result TEXT,
+    error TEXT
+  );
+  CREATE INDEX delegations_health ON delegations (created_at, agent, status);
+  -- Partial, so that a plain delegation which has ended costs nothing here.
+  CREATE INDEX delegations_of_session ON delegations (session, id) WHERE session IS NOT NULL;
+  CREATE INDEX delegations_of_root ON delegations (root_id, id) WHERE parent_id IS NOT NULL;
+  CREATE INDEX delegations_unfinished ON delegations (id) WHERE ended_at IS NULL;
+
+  CREATE TABLE sessions (
+    id TEXT NOT NULL PRIMARY KEY,
+    state TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    private INTEGER NOT NULL,
+    record TEXT NOT NULL
+  );
+  CREATE INDEX sessions_by_age ON sessions (created_at, id);
+
+  CREATE TABLE transcript (
+    session TEXT NOT NULL,
+    seq INTEGER NOT NULL,
+    entry TEXT NOT NULL,
+    PRIMARY KEY (session, seq)
+  );
+  `,
+];
