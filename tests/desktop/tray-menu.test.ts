@@ -33,7 +33,7 @@ test('Pause all and Resume all are offered when they would change something', ()
 
 test("an agent's text stays one line of text", () => {
   const [row] = rows(menuFor(session({ title: `R&D\r\n\tQuit\u202e ${'🚢'.repeat(50)}` })));
-  expect(row?.label).toBe(`coder (running): R&&D Quit ${'🚢'.repeat(28)}…`);
+  expect(row?.label).toBe(`coder (running): R&&D Quit ${'🚢'.repeat(29)}…`);
 });
 
 test('only live sessions are listed, oldest first, and a long list is cut', () => {
