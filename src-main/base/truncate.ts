@@ -16,3 +16,11 @@ export function truncate(text: string, limit: number): string {
 function wholeCodePoints(text: string, bytes: number): string {
   return text.slice(0, encoder.encodeInto(text, new Uint8Array(bytes)).read);
 }
+
+const EXCERPT_BYTES = 160;
+
+/** The start of a text on one line, for lists. */
+export function excerpt(text: string): string {
+  const start = wholeCodePoints(text, EXCERPT_BYTES);
+  return start.replace(/\s+/g, ' ').trim() + (start.length < text.length ? '…' : '');
+}

@@ -28,14 +28,14 @@ export function admit(
   rules: Rules,
   situation: Situation,
 ): { delegation: Delegation; member: Member } {
-  const { initiator, namespace, target, prompt } = request;
+  const { initiator, namespace, target, prompt, session } = request;
   const { roster, ledger, policy, now } = situation;
   const local = policy.namespace(namespace);
 
   checkRoom(request, local, situation);
   const parent = parentOf(request, ledger);
   const chain = parent ? [...parent.chain, initiator.id] : [initiator.id];
-  const member = requireTarget(roster, { namespace, target, chain }, rules);
+  const member = requireTarget(roster, { namespace, target, chain, session }, rules);
   const id = newId();
   const delegation: Delegation = {
     id,
@@ -54,7 +54,7 @@ export function admit(
     status: 'queued',
     // Every field is set here, so that all delegations share one shape on the hot path.
     member: undefined,
-    session: request.session,
+    session,
     deadline: request.deadline,
     startedAt: undefined,
     endedAt: undefined,

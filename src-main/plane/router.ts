@@ -78,11 +78,18 @@ export class Router implements Disposable {
     throw new Refusal('unreachable', `${member.id} disconnected during routing`);
   }
 
-  /** Stores the work, then starts it as soon as a match has room. */
-  async enqueue(request: DelegationRequest): Promise<Delegation> {
+  /**
+   * Queues the work, to start once it is stored and a match has room.
+   * A refusal is thrown at once; the promise rejects only if the work cannot be stored.
+   */
+  enqueue(request: DelegationRequest): Promise<Delegation> {
     const { delegation } = this.#admit(request, PATIENT_RULES);
     this.#queue.set(delegation, false);
     this.#parts.bus.emit('delegation.queued', delegation);
+    return this.#store(delegation);
+  }
+
+  async #store(delegation: Delegation): Promise<Delegation> {
     try {
       await this.#parts.stored();
     } catch (error) {

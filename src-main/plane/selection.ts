@@ -8,12 +8,14 @@ export interface Search {
   readonly namespace: string;
   readonly target: Target;
   readonly chain: readonly string[];
+  readonly session?: string;
 }
 
 /** A local agent starts a fresh session for each piece of work, so it is never its own ancestor. */
-export function canServe(member: Member, { namespace, target, chain }: Search): boolean {
-  if (member.namespace !== namespace || !matches(member, target)) return false;
+function canServe(member: Member, { target, chain, session }: Search): boolean {
+  if (!matches(member, target)) return false;
   if (member.kind === 'local') return true;
+  if (session !== undefined) return false;
   return !chain.includes(member.id) && (member.type === 'worker' || target.name !== undefined);
 }
 

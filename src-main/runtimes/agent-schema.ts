@@ -5,6 +5,7 @@ import { PRESET_NAMES } from './acp/presets/index.ts';
 
 const MAX_NAME_LENGTH = 64;
 const MAX_SESSIONS = 64;
+const MAX_RECOVERY_TRIES = 100;
 const MAX_TIMEOUT_SECS = 7 * 24 * 60 * 60;
 
 const name = z
@@ -44,6 +45,15 @@ export const agentSchema = z
     maxSessions: z.int().min(1).max(MAX_SESSIONS).default(3),
     options: z.record(z.string(), text).default({}),
     env: z.record(z.string().regex(/^[^=\0]+$/), text).default({}),
+    recovery: z
+      .strictObject({
+        tries: z.int().min(0).max(MAX_RECOVERY_TRIES).default(3),
+        backoffSecs: z
+          .array(z.number().min(0).max(MAX_TIMEOUT_SECS))
+          .min(1)
+          .default([1, 2, 5, 10, 30]),
+      })
+      .prefault({}),
     startTimeoutSecs: seconds.default(60),
     silenceTimeoutSecs: seconds.default(900),
   })

@@ -26,8 +26,8 @@ export interface DriverHost {
   report(update: AgentUpdate): void;
   /** The gate. Asking twice about one call id makes one hold. `withdrawn` takes the call back. */
   ask(call: Call, withdrawn?: AbortSignal): Promise<Verdict>;
-  /** The agent died or broke the protocol after it was ready. Called at most once. */
-  lost(cause: string): void;
+  /** The agent exited (`crashed`) or broke the protocol after it was ready. Called at most once. */
+  lost(cause: string, crashed?: boolean): void;
 }
 
 export interface Launch {

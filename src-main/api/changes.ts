@@ -1,0 +1,67 @@
+import type { Events } from '../base/bus.ts';
+import type { ApiParts } from './parts.ts';
+import { forOperator } from './procedure.ts';
+import type { Topic } from './views.ts';
+
+/** However busy the fleet, a reader is told no more often than this. */
+const QUIET_MS = 80;
+
+const WORK: readonly Topic[] = ['lobby', 'status'];
+
+const TOPICS_OF = {
+  'member.joined': ['lobby'],
+  'member.changed': ['lobby'],
+  'member.left': ['lobby'],
+  'delegation.refused': ['lobby'],
+  'delegation.queued': WORK,
+  'delegation.started': WORK,
+  'delegation.ended': WORK,
+  'session.changed': ['sessions', 'inbox', 'status'],
+  'sessions.paused-all': ['status'],
+  'settings.changed': ['status'],
+  'history.changed': ['status'],
+  'server.changed': ['status'],
+  'demo.changed': ['status'],
+  'keys.changed': ['keys'],
+  'registry.changed': ['agents', 'presets'],
+  'preset.changed': ['presets'],
+} as const satisfies Partial<Record<keyof Events, readonly Topic[]>>;
+
+export const changes = forOperator
+  .route({ method: 'GET', path: '/changes', summary: 'A stream that names what to read again' })
+  .handler(({ context, signal }) => watch(context.parts, signal));
+
+/** Names pile up in a set, so a slow reader costs nothing. The first batch is empty. */
+async function* watch({ bus, clock }: ApiParts, signal?: AbortSignal): AsyncGenerator<Topic[]> {
+  const stale = new Set<Topic>();
+  let wake = (): void => undefined;
+  const mark = (topics: readonly Topic[]): void => {
+    if (stale.size === 0) wake();
+    for (const topic of topics) stale.add(topic);
+  };
+
+  using subscriptions = new DisposableStack();
+  for (const [event, topics] of Object.entries(TOPICS_OF)) {
+    subscriptions.use(bus.on(event as keyof typeof TOPICS_OF, () => mark(topics)));
+  }
+  subscriptions.use(
+    bus.on('session.transcribed', ({ entry }) => mark([`transcript:${entry.session}`])),
+  );
+  signal?.addEventListener('abort', () => wake());
+
+  while (!signal?.aborted) {
+    const batch = [...stale];
+    stale.clear();
+    yield batch;
+    await new Promise<void>((resolve) => clock.after(QUIET_MS, resolve));
+    if (stale.size === 0 && !signal?.aborted)
+      await new Promise<void>((resolve) => (wake = resolve));
+  }
+}
+
+declare module '../base/bus.ts' {
+  interface Events {
+    'server.changed': undefined;
+    'demo.changed': undefined;
+  }
+}

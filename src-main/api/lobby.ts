@@ -1,0 +1,78 @@
+import { excerpt } from '../base/truncate.ts';
+import { recordOf } from '../plane/delegation.ts';
+import type { Member } from '../plane/member.ts';
+import type { ApiParts } from './parts.ts';
+import { forAnyCaller, forOperator, type Caller } from './procedure.ts';
+import { itemOf } from './registries.ts';
+import type { Lobby, RosterRow } from './views.ts';
+
+const LIVE_DELEGATIONS_SHOWN = 200;
+const RECENT_DELEGATIONS = 50;
+const HEALTH_WINDOW_MS = 24 * 60 * 60 * 1000;
+/** Enough to take in a whole secret that an excerpt would cut in two. */
+const MASKED_CHARS = 8192;
+
+export const lobby = forAnyCaller
+  .route({ method: 'GET', path: '/lobby', summary: 'Who is here, live work and recent events' })
+  .handler(({ context }): Lobby => lobbyFor(context.caller, context.parts));
+
+export const controlPlaneState = forOperator
+  .route({ method: 'GET', path: '/control-plane/state', summary: 'The whole fleet in one read' })
+  .handler(async ({ context: { parts } }) => {
+    const { roster, agents, history, clock } = parts;
+    const [health, recent] = await Promise.all([
+      history.health(clock.now() - HEALTH_WINDOW_MS),
+      history.delegations({ limit: RECENT_DELEGATIONS }),
+    ]);
+    return {
+      roster: roster.namespaces().flatMap((namespace) => roster.members(namespace).map(rowOf)),
+      registries: { agents: agents.rows().map(itemOf) },
+      health,
+      recent,
+    };
+  });
+
+function lobbyFor(caller: Caller, { roster, router, events, mask, policy }: ApiParts): Lobby {
+  const only = caller.kind === 'observer' ? caller.namespace : undefined;
+  const visible = ({ namespace }: { namespace: string }): boolean =>
+    (only ?? namespace) === namespace;
+  const showsContent = only === undefined || !policy().namespace(only).metadataOnly;
+  const startOf = (text?: string): string | undefined =>
+    showsContent && text !== undefined
+      ? excerpt(mask.text(text.slice(0, MASKED_CHARS)))
+      : undefined;
+
+  const live = router.live().filter(visible).toArray();
+  const namespaces = only === undefined ? roster.namespaces() : [only];
+  return {
+    roster: namespaces.flatMap((namespace) => roster.members(namespace).map(rowOf)),
+    delegations: live
+      .slice(0, LIVE_DELEGATIONS_SHOWN)
+      .map((work) => ({ ...recordOf(work), prompt: startOf(work.prompt) ?? '' })),
+    liveCount: live.length,
+    events: events
+      .newestFirst()
+      .filter(visible)
+      .map((event) => ({ ...event, detail: startOf(event.detail) })),
+  };
+}
+
+function rowOf(member: Member): RosterRow {
+  const { id, arrival, namespace, name, type, kind, instanceId, labels, capacity, gate } = member;
+  const { description, serving } = member;
+  const active = serving.size;
+  return {
+    id,
+    arrival,
+    namespace,
+    name,
+    type,
+    kind,
+    instanceId,
+    labels,
+    capacity,
+    gate,
+    description,
+    active,
+  };
+}

@@ -1,0 +1,125 @@
+import { z } from 'zod';
+import { Refusal } from '../base/refusal.ts';
+import type { Session } from '../sessions/session.ts';
+import { MODES, type SessionRecord, type SessionView } from '../sessions/view.ts';
+import { OPERATOR, type ApiParts } from './parts.ts';
+import { byId, forOperator, found, promptText } from './procedure.ts';
+import { locate } from './targets.ts';
+
+const PAST_SESSIONS_LISTED = 100;
+const TRANSCRIPT_PAGE = 2000;
+
+const list = forOperator
+  .route({ method: 'GET', path: '/sessions', summary: 'Live and recent sessions, newest first' })
+  .handler(async ({ context: { parts } }): Promise<{ items: SessionView[] }> => {
+    const stored = await parts.history.sessions({ limit: PAST_SESSIONS_LISTED });
+    const live = parts.sessions.all().map((session) => session.view());
+    const byItsId = new Map([...stored.map(pastView), ...live].map((view) => [view.id, view]));
+    return { items: [...byItsId.values()].sort((a, b) => b.createdAt - a.createdAt) };
+  });
+
+const get = forOperator
+  .route({ method: 'GET', path: '/sessions/{id}', summary: 'One session' })
+  .input(byId)
+  .handler(({ context, input }) => viewOf(context.parts, input.id));
+
+const start = forOperator
+  .route({ method: 'POST', path: '/sessions', summary: 'Start a session with a local agent' })
+  .input(
+    z.strictObject({
+      agent: z.string(),
+      prompt: promptText,
+      cwd: z.string().optional(),
+      mode: z.enum(MODES).default('run'),
+      paused: z.boolean().optional(),
+    }),
+  )
+  .handler(async ({ context: { parts }, input: { agent, ...request } }): Promise<SessionView> => {
+    const { members } = locate(parts, { name: agent });
+    const [definition] = members.flatMap((member) => parts.sessions.definitionOf(member) ?? []);
+    if (!definition) {
+      throw new Refusal(
+        'invalid',
+        `${agent} dials in, so it has no sessions. Delegate to it instead.`,
+      );
+    }
+    const session = await parts.sessions.start(definition, { ...request, initiator: OPERATOR });
+    return session.view();
+  });
+
+const pause = forOperator
+  .route({ method: 'POST', path: '/sessions/{id}/pause', summary: 'Hold the next call' })
+  .input(byId)
+  .handler(({ context, input }) =>
+    control(context.parts, input.id, ({ checkpoint }) => checkpoint.pause()),
+  );
+
+const resume = forOperator
+  .route({ method: 'POST', path: '/sessions/{id}/resume', summary: 'Lift the pause' })
+  .input(byId)
+  .handler(({ context, input }) =>
+    control(context.parts, input.id, ({ checkpoint }) => checkpoint.resume()),
+  );
+
+const step = forOperator
+  .route({ method: 'POST', path: '/sessions/{id}/step', summary: 'Let exactly one call through' })
+  .input(byId)
+  .handler(({ context, input }) =>
+    control(context.parts, input.id, ({ checkpoint, hasWork }) => {
+      if (!hasWork) throw new Refusal('conflict', 'The session has no turn to step through.');
+      checkpoint.step();
+    }),
+  );
+
+const cancel = forOperator
+  .route({
+    method: 'POST',
+    path: '/sessions/{id}/cancel',
+    summary: 'End it and all that it started',
+  })
+  .input(byId)
+  .handler(async ({ context: { parts }, input: { id } }): Promise<SessionView> => {
+    await parts.sessions.get(id)?.end('cancelled', 'Cancelled by the operator.');
+    return viewOf(parts, id);
+  });
+
+const prompt = forOperator
+  .route({ method: 'POST', path: '/sessions/{id}/prompt', summary: 'Queue another turn' })
+  .input(byId.extend({ prompt: promptText }))
+  .handler(({ context: { parts }, input }) =>
+    control(parts, input.id, (session) => parts.sessions.prompt(session, OPERATOR, input.prompt)),
+  );
+
+const transcript = forOperator
+  .route({ method: 'GET', path: '/sessions/{id}/transcript', summary: 'The entries after a seq' })
+  .input(byId.extend({ after: z.coerce.number<number>().int().min(0).default(0) }))
+  .handler(async ({ context: { parts }, input: { id, after } }) => {
+    const items = await parts.history.transcript(id, { after, limit: TRANSCRIPT_PAGE });
+    if (items.length === 0) await viewOf(parts, id);
+    return { items, more: items.length === TRANSCRIPT_PAGE };
+  });
+
+export const sessions = { list, get, start, pause, resume, step, cancel, prompt, transcript };
+
+async function control(
+  parts: ApiParts,
+  id: string,
+  act: (session: Session) => unknown,
+): Promise<SessionView> {
+  const session = parts.sessions.get(id);
+  if (!session?.open) {
+    const { ending, state } = await viewOf(parts, id);
+    throw new Refusal('conflict', `The session is ${ending ? 'ending' : state}.`);
+  }
+  await act(session);
+  return session.view();
+}
+
+async function viewOf({ sessions, history }: ApiParts, id: string): Promise<SessionView> {
+  return sessions.get(id)?.view() ?? pastView(found(await history.session(id), `session ${id}`));
+}
+
+function pastView(record: SessionRecord): SessionView {
+  const atRest = { queue: [], held: [], background: [], pauseRequested: false, stalled: false };
+  return { ...record, ...atRest, live: false };
+}

@@ -1,0 +1,119 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createRouterClient } from '@orpc/server';
+import { EventLog } from './api/event-log.ts';
+import type { Fleet, FleetOptions } from './api/fleet.ts';
+import { createApi } from './api/index.ts';
+import { Bus } from './base/bus.ts';
+import { systemClock as clock } from './base/clock.ts';
+import { lockHome } from './base/home-lock.ts';
+import { newKey } from './base/ids.ts';
+import { openLog } from './base/log.ts';
+import { Mask } from './base/mask.ts';
+import { History } from './history/history.ts';
+import { Listener } from './http/listener.ts';
+import { HttpServer } from './http/server.ts';
+import { Identities } from './keys/identities.ts';
+import { Keychain } from './keys/keychain.ts';
+import { Secrets } from './keys/secrets.ts';
+import type { Policy } from './plane/policy.ts';
+import { Roster } from './plane/roster.ts';
+import { Router } from './plane/router.ts';
+import { Registry } from './registry/registry.ts';
+import { AcpRuntime } from './runtimes/acp/runtime.ts';
+import { agentSchema } from './runtimes/agent-schema.ts';
+import { LocalAgents } from './runtimes/local-agents.ts';
+import { Sessions } from './sessions/sessions.ts';
+import { WireServer } from './wire/server.ts';
+import { SettingsFile } from './wire/settings-file.ts';
+
+/** The one place where the parts are wired together. They are disposed of in reverse order. */
+export async function startFleet(options: FleetOptions): Promise<Fleet> {
+  const { home, env, configFile } = options;
+  await using owned = new AsyncDisposableStack();
+  owned.use(lockHome(home));
+  await mkdir(home.workspace, { recursive: true });
+
+  const mask = new Mask();
+  const log = owned.use(openLog(home.logFile, mask));
+  const bus = new Bus((error) => log.error({ err: error }, 'a listener failed'));
+  const base = { home, env, bus, clock, log, mask };
+  const givenKey = env.FLOTILLA_ADMIN_KEY === '' ? undefined : env.FLOTILLA_ADMIN_KEY;
+  const adminKey = givenKey ?? newKey();
+  mask.add(adminKey);
+
+  const file = configFile ?? home.settingsFile;
+  const settings = owned.use(
+    await SettingsFile.open({ ...base, file, required: configFile !== undefined }),
+  );
+  const policy = (): Policy => settings.current.policy;
+  const isPrivate = (namespace: string): boolean => policy().namespace(namespace).metadataOnly;
+  const history = owned.use(await History.open({ ...base, file: home.database, isPrivate }));
+  const folder = join(home.workspace, 'agents');
+  const agents = owned.use(
+    await Registry.open({ ...base, unit: 'agents', folder, schema: agentSchema }),
+  );
+  const keychain = await Keychain.open(home);
+  const identities = await Identities.open({ ...base, keychain });
+  const secrets = await Secrets.open({ ...base, keychain });
+  identities.configure(settings.current.identities);
+  owned.use(bus.on('settings.changed', (current) => identities.configure(current.identities)));
+  const authenticate = identities.authenticate.bind(identities);
+
+  const roster = new Roster(bus);
+  const router = owned.use(new Router({ ...base, roster, policy, stored: () => history.flush() }));
+  const events = owned.use(new EventLog(bus, clock));
+  const acp = owned.use(AcpRuntime.open({ ...base, expand: secrets.expand.bind(secrets) }));
+  const sessions = owned.use(new Sessions({ ...base, router }));
+  const localAgents = owned.use(new LocalAgents({ bus, roster, sessions, agents, acp }));
+  const demo = {
+    running: false,
+    start: () => Promise.resolve(void localAgents),
+    stop: () => Promise.resolve(),
+  };
+
+  const api = createApi({
+    ...base,
+    ...{
+      roster,
+      router,
+      sessions,
+      events,
+      history,
+      identities,
+      secrets,
+      agents,
+      acp,
+      demo,
+      policy,
+    },
+    keychain: keychain.status,
+    warnings: () => [...settings.warnings, ...listener.warnings],
+    listening: () => listener.listening,
+    listen: (port) => listener.listen(port),
+  });
+  const wire = owned.use(new WireServer({ ...base, roster, router, settings, authenticate }));
+  const allowRemote = options.allowRemote && settings.current.allowInsecureBind;
+  const server = owned.use(new HttpServer({ log, wire, api, adminKey, authenticate, allowRemote }));
+  const { host, port } = settings.current.listen;
+  const madeKey = givenKey === undefined ? adminKey : undefined;
+  const listener: Listener = owned.use(
+    new Listener({ ...base, server, host, allowRemote, madeKey }),
+  );
+  await listener.listen(options.port ?? port);
+
+  owned.defer(async () => {
+    server.stopAccepting();
+    // Sessions go first, so that they end as `interrupted` and not as cancelled by the router.
+    const sessionsEnded = sessions.interrupt();
+    router.shutDown();
+    await Promise.all([wire.drain(), sessionsEnded]);
+  });
+  const running = owned.move();
+  let stopped: Promise<void> | undefined;
+  return {
+    api,
+    operator: createRouterClient(api, { context: { caller: { kind: 'operator' } } }),
+    stop: () => (stopped ??= running.disposeAsync()),
+  };
+}

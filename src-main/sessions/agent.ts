@@ -1,0 +1,17 @@
+import type { Approval } from '../gate/call.ts';
+import type { GateLevel } from '../plane/member.ts';
+import type { StartDriver } from './driver.ts';
+import type { Recovery } from './machine.ts';
+
+/** A local agent's definition. A session keeps the one that it began with. */
+export interface LocalAgent {
+  readonly namespace: string;
+  readonly name: string;
+  readonly approval: Approval;
+  readonly gate: GateLevel;
+  readonly cwd?: string;
+  readonly silenceTimeoutSecs: number;
+  readonly recovery: Recovery;
+  readonly startsPaused: boolean;
+  readonly start: StartDriver;
+}
