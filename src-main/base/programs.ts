@@ -4,6 +4,8 @@ import { dirname, extname, join } from 'node:path';
 /** Modules that run in a thread or process of their own. The build makes an entry of each. */
 export const PROGRAMS = {
   'history-worker': 'src-main/history/worker.ts',
+  'demo-primary': 'src-main/demo/primary.ts',
+  'demo-worker': 'src-main/demo/worker.ts',
 } as const;
 
 export const packageRoot = dirname(findPackageJSON(import.meta.url) ?? '');

@@ -58,7 +58,12 @@ describe('calls', () => {
 
   test('a call announced as in progress is pending while it waits at the gate', async () => {
     const agent = drive({}, { hold: true });
-    const early = { sessionUpdate: 'tool_call', toolCallId: 'a', title: 'a', status: 'in_progress' };
+    const early = {
+      sessionUpdate: 'tool_call',
+      toolCallId: 'a',
+      title: 'a',
+      status: 'in_progress',
+    };
     void agent.driver.prompt(`${send(early)}\n${ask('a')}`);
     await agent.nextHeld();
     expect(agent.statuses()).toEqual(['running', 'pending']);
@@ -80,7 +85,9 @@ describe('calls', () => {
   });
 
   test("background commands are listed, but not the agent's own helpers", async () => {
-    const agent = drive({ command: ['sh', '-c', 'sleep 121 & exec "$@"', '-', ...scriptedAgentCommand] });
+    const agent = drive({
+      command: ['sh', '-c', 'sleep 121 & exec "$@"', '-', ...scriptedAgentCommand],
+    });
     await agent.driver.prompt('shell true');
     expect(await agent.driver.background()).toEqual([]);
     await agent.driver.prompt('shell sleep 122 & echo $! > pid');

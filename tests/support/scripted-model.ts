@@ -37,7 +37,13 @@ function nextCalls({ messages, tools = [] }: Request): ToolUse[] {
 
 function reply(request: Request, response: ServerResponse) {
   const usage = { input_tokens: 100, output_tokens: 10 };
-  const message = { id: randomUUID(), type: 'message', role: 'assistant', model: request.model, usage };
+  const message = {
+    id: randomUUID(),
+    type: 'message',
+    role: 'assistant',
+    model: request.model,
+    usage,
+  };
   if (!request.stream) {
     response.setHeader('content-type', 'application/json');
     response.end(JSON.stringify({ ...message, content: [{ type: 'text', text: 'Done.' }] }));
@@ -57,8 +63,12 @@ function reply(request: Request, response: ServerResponse) {
     const start = { type: 'tool_use', id: `toolu_${randomUUID()}`, name, input: {} };
     block(index, start, { type: 'input_json_delta', partial_json: JSON.stringify(input) });
   }
-  if (calls.length === 0) block(0, { type: 'text', text: '' }, { type: 'text_delta', text: 'Done.' });
-  emit('message_delta', { delta: { stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn' }, usage });
+  if (calls.length === 0)
+    block(0, { type: 'text', text: '' }, { type: 'text_delta', text: 'Done.' });
+  emit('message_delta', {
+    delta: { stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn' },
+    usage,
+  });
   emit('message_stop');
   response.end();
 }

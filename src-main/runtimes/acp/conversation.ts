@@ -67,7 +67,11 @@ async function applyOptions(
       const known = offered.map(({ id }) => id).join(', ') || 'none';
       throw new Refusal('invalid', `The agent has no option "${configId}". It has: ${known}.`);
     }
-    const request: SetSessionConfigOptionRequest = { sessionId, configId, ...choose(option, value) };
+    const request: SetSessionConfigOptionRequest = {
+      sessionId,
+      configId,
+      ...choose(option, value),
+    };
     offered = (await agent.request('session/set_config_option', request)).configOptions;
   }
 }

@@ -104,11 +104,7 @@ export class AcpDriver implements Driver {
       import('@agentclientprotocol/sdk'),
     ]);
     this.#stopped.signal.throwIfAborted();
-    const channel = new Channel(
-      tree,
-      (cause) => this.#fail(cause),
-      this.#setup,
-    );
+    const channel = new Channel(tree, (cause) => this.#fail(cause), this.#setup);
     this.#channel = channel;
     channel.replaying = launch.conversation !== undefined;
     this.#connection = client({ name: 'flotilla' })
