@@ -1,16 +1,18 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Bus } from '../base/bus.ts';
 import type { Log } from '../base/log.ts';
 import type { Mask } from '../base/mask.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import { watchFolder } from '../base/watch.ts';
-import type { Policy } from '../plane/policy.ts';
 import { parseSettings, type ParsedSettings } from './settings-parser.ts';
-import { livePolicy, type LiveSettings, type Settings } from './settings.ts';
+import type { LiveSettings, Settings } from './settings.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
+/** A file caught half written may be valid, and would revoke the keys that it lacks. */
+const SETTLE_MS = 50;
 
 interface Options {
   readonly file: string;
@@ -24,9 +26,10 @@ interface Options {
 
 /** `cp.toml`, reloaded when it changes. A broken edit leaves the last good settings in force. */
 export class SettingsFile implements LiveSettings, AsyncDisposable {
-  readonly policy: Policy = livePolicy(this);
   readonly #options: Options;
   #current: Settings;
+  /** What `#current` was read from; absent while the file is broken. */
+  #text?: string;
   #warnings: readonly string[] = [];
   #watcher?: AsyncDisposable;
   /** Reloads run one at a time, so that an older text never replaces a newer. */
@@ -34,17 +37,22 @@ export class SettingsFile implements LiveSettings, AsyncDisposable {
 
   /** Refuses an invalid file: to start without it could expose a `metadata_only` namespace. */
   static async open(options: Options): Promise<SettingsFile> {
-    const settings = new SettingsFile(options, await load(options));
-    settings.#watcher = await watchFolder(dirname(options.file), () => {
+    const settings = new SettingsFile(options, await readText(options));
+    const reloadInTurn = (): void => {
       settings.#reloading = settings.#reloading.then(() => settings.#reload());
-    });
+    };
+    settings.#watcher = await watchFolder(dirname(options.file), reloadInTurn);
+    // The file may have changed before the watch began.
+    reloadInTurn();
     return settings;
   }
 
-  private constructor(options: Options, loaded: ParsedSettings) {
+  private constructor(options: Options, text: string) {
+    const { settings, warnings } = load(text, options);
     this.#options = options;
-    this.#current = loaded.settings;
-    this.#warn(loaded.warnings);
+    this.#current = settings;
+    this.#text = text;
+    this.#warn(warnings);
   }
 
   get current(): Settings {
@@ -62,8 +70,15 @@ export class SettingsFile implements LiveSettings, AsyncDisposable {
 
   async #reload(): Promise<void> {
     try {
-      this.#adopt(await load(this.#options));
+      const text = await readText(this.#options);
+      if (text === this.#text) return;
+      await delay(SETTLE_MS);
+      // The watcher reports the write that made the difference.
+      if (text !== (await readText(this.#options))) return;
+      this.#adopt(load(text, this.#options));
+      this.#text = text;
     } catch (error) {
+      this.#text = undefined;
       this.#warn([`${messageOf(error)}. The last good settings stay in force.`]);
     }
     this.#options.bus.emit('settings.changed', this.#current);
@@ -87,9 +102,9 @@ export class SettingsFile implements LiveSettings, AsyncDisposable {
   }
 }
 
-async function load({ file, env, mask, required }: Options): Promise<ParsedSettings> {
+function load(text: string, { file, env, mask }: Options): ParsedSettings {
   try {
-    const { settings, warnings } = parseSettings(await readText(file, required), env);
+    const { settings, warnings } = parseSettings(text, env);
     for (const { key } of settings.identities) mask.add(key);
     return { settings, warnings: warnings.map((warning) => `${file}: ${warning}`) };
   } catch (error) {
@@ -97,15 +112,15 @@ async function load({ file, env, mask, required }: Options): Promise<ParsedSetti
   }
 }
 
-async function readText(file: string, required: boolean): Promise<string> {
+async function readText({ file, required }: Options): Promise<string> {
   try {
     if ((await stat(file)).size > MAX_FILE_BYTES) {
       throw new Error(`the file is larger than ${MAX_FILE_BYTES} bytes`);
     }
     return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file));
   } catch (error) {
-    if (required || (error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
-    return '';
+    if (!required && (error as NodeJS.ErrnoException).code === 'ENOENT') return '';
+    throw new Refusal('invalid', `Cannot read ${file}: ${messageOf(error)}`);
   }
 }
 

@@ -46,7 +46,7 @@ function unknownKeys(table: unknown, known: object, path: readonly PropertyKey[]
 function hintFor(key: string, known: object): string {
   if (Object.hasOwn(topTable.shape, key)) return '; it belongs above the first table';
   if (Object.hasOwn(namespaceTable.shape, key)) return '; it belongs in [namespaces.NAME]';
-  const meant = nearest(key.toLowerCase(), Object.keys(known));
+  const meant = nearest(key, Object.keys(known));
   return meant === undefined ? '' : `; did you mean ${meant}?`;
 }
 

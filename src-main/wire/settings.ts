@@ -89,28 +89,3 @@ function policyOf(document: SettingsDocument): Policy {
 function defaultsFor(namespace: string): NamespacePolicy {
   return namespace === LOCAL_NAMESPACE ? LOCAL_DEFAULTS : NAMESPACE_DEFAULTS;
 }
-
-/** A policy that always answers from the settings of the moment. */
-export function livePolicy(settings: LiveSettings): Policy {
-  return {
-    get maxPromptBytes(): number {
-      return settings.current.policy.maxPromptBytes;
-    },
-    get maxResultBytes(): number {
-      return settings.current.policy.maxResultBytes;
-    },
-    get maxReasonBytes(): number {
-      return settings.current.policy.maxReasonBytes;
-    },
-    get maxDeadlineSecs(): number {
-      return settings.current.policy.maxDeadlineSecs;
-    },
-    get maxInflight(): number {
-      return settings.current.policy.maxInflight;
-    },
-    get maxQueued(): number {
-      return settings.current.policy.maxQueued;
-    },
-    namespace: (name) => settings.current.policy.namespace(name),
-  };
-}
