@@ -21,7 +21,11 @@ export function micromamba(...args) {
     encoding: 'utf8',
     maxBuffer: MAX_OUTPUT_BYTES,
     stdio: ['ignore', 'pipe', 'inherit'],
-    env: { ...process.env, MAMBA_ROOT_PREFIX: join(cacheFolder(), 'micromamba') },
+    env: {
+      ...process.env,
+      MAMBA_ROOT_PREFIX: join(cacheFolder(), 'micromamba'),
+      MAMBA_REGISTER_ENVS: 'false',
+    },
   });
 }
 

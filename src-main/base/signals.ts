@@ -7,6 +7,8 @@ const SIGNAL_EXIT_BASE = 128;
 export function onStopSignal(stop: () => void): void {
   let stopping = false;
   for (const signal of STOP_SIGNALS) {
+    // electron-store brings a listener that raises the signal again, which would count as a second.
+    process.removeAllListeners(signal);
     process.on(signal, () => {
       if (stopping) process.exit(SIGNAL_EXIT_BASE + constants.signals[signal]);
       stopping = true;

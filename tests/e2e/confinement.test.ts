@@ -27,8 +27,8 @@ test('the page has no Node, no inline script, no network, no permission and no w
     opened: false,
   });
 
-  const window = await app.browserWindow(page);
-  const wasStopped = await window.evaluate(
+  const browserWindow = await app.browserWindow(page);
+  const wasStopped = await browserWindow.evaluate(
     ({ webContents }: Electron.BrowserWindow, health) =>
       new Promise((resolve) => {
         webContents.once('will-frame-navigate', (event) => {

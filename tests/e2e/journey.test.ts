@@ -67,7 +67,7 @@ test('a key is in the keychain, in no file, and works after a restart', async ()
   const credentials = await createKey(first, 'lead');
   expect(await first.app.evaluate(({ clipboard }) => clipboard.readText())).toBe(credentials.key);
   await first.tray.choose('Quit');
-  expect(await first.exited).toBe(0);
+  await expect.poll(first.exitCode).toBe(0);
 
   const search = ['search', '--all', 'xdg:schema', 'org.freedesktop.Secret.Generic'];
   const stored = execFileSync('secret-tool', search, { env: desktop.env, stdio: 'pipe' });

@@ -36,10 +36,16 @@ async function startStubbornWork(flotilla: LaunchedApp) {
 test('the fleet outlives its window, and a second launch brings the window back', async () => {
   await using flotilla = await launchApp();
   const { app, desktop } = flotilla;
+  await desktop.xdotool(
+    'windowsize',
+    await desktop.findWindow('--name', '^Flotilla$'),
+    '900',
+    '600',
+  );
+  await flotilla.page.waitForFunction(() => outerWidth === 900);
   await app.evaluate(({ BrowserWindow }) => {
-    BrowserWindow.getAllWindows()[0]?.setSize(900, 600);
+    BrowserWindow.getAllWindows()[0]?.close();
   });
-  await flotilla.page.close();
   await expect.poll(() => desktop.windows('--name', '^Flotilla$')).toEqual([]);
   expect((await fetch(`${flotilla.url}/health`)).ok).toBe(true);
 
@@ -63,7 +69,7 @@ test('quitting with live work asks first, and then leaves no process', async () 
 
   await tray.choose('Quit');
   await desktop.answerDialog('Quit Flotilla', 'Tab', 'Return');
-  expect(await flotilla.exited).toBe(0);
+  await expect.poll(flotilla.exitCode).toBe(0);
   await expect.poll(() => survivors(processes)).toEqual([]);
 });
 
@@ -71,7 +77,7 @@ test('a stop signal quits without asking, and leaves no process', async () => {
   await using flotilla = await launchApp({ agents });
   const processes = await startStubbornWork(flotilla);
   flotilla.app.process().kill('SIGTERM');
-  expect(await flotilla.exited).toBe(0);
+  await expect.poll(flotilla.exitCode).toBe(0);
   await expect.poll(() => survivors(processes)).toEqual([]);
 });
 
@@ -92,7 +98,7 @@ test('when the port is taken the window offers another, which is remembered', as
   await offer.waitFor({ state: 'detached' });
   expect((await fetch(`http://127.0.0.1:${offered}/health`)).ok).toBe(true);
   await first.tray.choose('Quit');
-  await first.exited;
+  await expect.poll(first.exitCode).toBe(0);
 
   await using second = await launchApp({ desktop, home, args: [] });
   expect(second.port).toBe(offered);

@@ -74,5 +74,6 @@ export async function startDesktopSession() {
 export async function end(child: ChildProcess) {
   if (child.exitCode !== null || child.signalCode !== null) return;
   child.kill();
+  using _lastResort = setTimeout(() => child.kill('SIGKILL'), PATIENCE.timeout);
   await once(child, 'exit');
 }

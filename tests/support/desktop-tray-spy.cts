@@ -1,6 +1,6 @@
 // Loaded into Electron ahead of the app. It changes nothing; it lets a test read what the real
 // tray was given, since X11 shows a menu only as pixels.
-const { Tray } = require('electron') as typeof import('electron');
+const { Tray } = module.require('electron') as typeof import('electron');
 
 const shown = { icon: '', menus: [] as Electron.Menu[] };
 Object.assign(globalThis, { shownInTray: shown });

@@ -19,7 +19,7 @@ const ICON_POSITION = ['14', '13'];
 export function trayOf(app: ElectronApplication, desktop: DesktopSession) {
   const menu = () =>
     app.evaluate(() => {
-      const read = (menu?: Menu): Item[] =>
+      const read = (menu?: Pick<Menu, 'items'>): Item[] =>
         (menu?.items ?? [])
           .filter(({ type }) => type !== 'separator')
           .map(({ label, enabled, submenu }) => ({ label, enabled, submenu: read(submenu) }));

@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -59,7 +58,6 @@ export async function launchApp(options: LaunchOptions = {}) {
     env,
   });
   const child = owned.adopt(app.process(), end);
-  const exited = once(child, 'exit').then(([code]) => code as number | null);
   const page = await app.firstWindow();
   page.setDefaultTimeout(PATIENCE.timeout);
   const tray = trayOf(app, desktop);
@@ -75,7 +73,8 @@ export async function launchApp(options: LaunchOptions = {}) {
     home,
     env,
     adminKey,
-    exited,
+    /** Null while it runs. */
+    exitCode: () => child.exitCode,
     get url() {
       return url();
     },
