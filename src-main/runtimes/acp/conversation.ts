@@ -1,5 +1,6 @@
 import type {
   ClientContext,
+  McpServer,
   NewSessionResponse,
   SessionConfigOption,
   SetSessionConfigOptionRequest,
@@ -38,8 +39,10 @@ export async function openConversation(
   }
   const canResume = Boolean(agentCapabilities?.sessionCapabilities?.resume);
   const restorable = canResume || agentCapabilities?.loadSession === true;
+  const speaksHttp = agentCapabilities?.mcpCapabilities?.http !== false;
+  const mcpServers = launch.tools && speaksHttp ? [flotillaServer(launch.tools)] : [];
   // The gate travels in `_meta`, and an agent that is restored without it runs ungated.
-  const setup = { cwd: launch.cwd, mcpServers: [], _meta: meta };
+  const setup = { cwd: launch.cwd, mcpServers, _meta: meta };
   const sessionId = launch.conversation;
   let session: NewSessionResponse;
   if (sessionId === undefined) {
@@ -52,6 +55,11 @@ export async function openConversation(
   }
   await applyOptions(agent, session, options);
   return { id: session.sessionId, restorable };
+}
+
+function flotillaServer({ url, token }: NonNullable<Launch['tools']>): McpServer {
+  const headers = [{ name: 'Authorization', value: `Bearer ${token}` }];
+  return { type: 'http', name: 'flotilla', url, headers };
 }
 
 async function applyOptions(

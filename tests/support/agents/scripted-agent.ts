@@ -3,6 +3,8 @@
  *
  *   say TEXT | env NAME | think-until PATH      no permission needed
  *   read PATH | write PATH TEXT | shell COMMAND done for real, once permitted
+ *   tool NAME JSON                              calls Flotilla's /mcp unasked and says the result, on a
+ *                                               line of its own; $HANDLE is the last handle seen
  *   crash | hang | flood | garbage              faults
  *   send UPDATE | ask REQUEST | fail CODE TEXT | stop REASON | recall     raw protocol, for driver tests
  *
@@ -21,6 +23,7 @@ interface Params {
   prompt?: { text: string }[];
   configId?: string;
   value?: string;
+  mcpServers?: { url: string; headers: { name: string; value: string }[] }[];
   _meta?: unknown;
 }
 interface Permission {
@@ -46,6 +49,9 @@ let sessionId: string | undefined;
 let opened: { restored: boolean; meta: unknown } | undefined;
 let stopReason: string | undefined;
 let hung = false;
+let mcpServers: Params['mcpServers'];
+let lastHandle = '';
+let turn = new AbortController();
 
 const send = (message: object) =>
   process.stdout.write(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
@@ -92,8 +98,36 @@ async function shell(command: string) {
   return output;
 }
 
+async function tool(rest: string) {
+  const [name, json = ''] = firstWord(rest.replaceAll('$HANDLE', lastHandle));
+  const [server] = mcpServers ?? [];
+  if (!server) throw new Error('no MCP server was given');
+  const params = { name, arguments: JSON.parse(json || '{}') as unknown };
+  const response = await fetch(server.url, {
+    method: 'POST',
+    headers: {
+      ...Object.fromEntries(server.headers.map(({ name, value }) => [name, value])),
+      accept: 'application/json, text/event-stream',
+      'content-type': 'application/json',
+    },
+    body: JSON.stringify({ jsonrpc: '2.0', id: randomUUID(), method: 'tools/call', params }),
+    signal: turn.signal,
+  });
+  const body = await response.text();
+  const { result } = JSON.parse(/^data: (.+)$/m.exec(body)?.[1] ?? '{}') as {
+    result?: { structuredContent: { handle?: string } };
+  };
+  if (!result) throw new Error(`${response.status}: ${body}`);
+  lastHandle = result.structuredContent.handle ?? lastHandle;
+  say(`${JSON.stringify(result.structuredContent)}\n`);
+}
+
 const steps: Record<string, (rest: string) => unknown> = {
   say,
+  tool: (rest) =>
+    tool(rest).catch((error: unknown) => {
+      if (!turn.signal.aborted) throw error;
+    }),
   env: (name) => say(process.env[name] ?? '(unset)'),
   read: (path) =>
     call({ kind: 'read', title: `Read ${path}`, locations: [{ path: resolve(path) }] }, () =>
@@ -152,6 +186,7 @@ function configOptions() {
 }
 
 function open(params: Params) {
+  ({ mcpServers } = params);
   sessionId = params.sessionId ?? randomUUID();
   opened = { restored: params.sessionId !== undefined, meta: params._meta };
   if (opened.restored) say('replayed history');
@@ -166,9 +201,13 @@ const methods: Record<string, (params: Params) => unknown> = {
     config[configId] = value;
     return { configOptions: configOptions() };
   },
-  'session/cancel': () => (stopReason = 'cancelled'),
+  'session/cancel'() {
+    stopReason = 'cancelled';
+    turn.abort();
+  },
   async 'session/prompt'({ prompt = [] }) {
     stopReason = undefined;
+    turn = new AbortController();
     for (const line of prompt.flatMap(({ text }) => text.split(/\r?\n/))) {
       const [name = '', rest = ''] = firstWord(line);
       await (Object.hasOwn(steps, name) ? steps[name]?.(rest) : say(line));
