@@ -1,14 +1,16 @@
 import type { KnipConfig } from 'knip';
-import { PROGRAMS } from './src-main/base/programs.ts';
 
 export default {
+  // Programs that are started by their path. Knip finds the rest in the tools' own configuration.
   entry: [
-    'src-main/{index,cli}.ts',
-    ...Object.values(PROGRAMS),
-    'src-preload/index.ts',
-    'src-renderer/main.ts',
-    'scripts/{tasks,draw-icons}.ts',
+    'scripts/{tasks,draw-icons,screenshot}.ts',
     'bench/run.ts',
+    'bench/programs/*.ts',
+    'tests/support/{agents/scripted-agent.ts,real-agent-host.ts,desktop-tray-spy.cts}',
   ],
+  // Run by scripts/tasks.ts.
+  ignoreDependencies: ['svelte-check'],
+  // From the system, not from npm.
+  ignoreBinaries: ['micromamba', 'dpkg-query', 'secret-tool', 'Xvfb', 'trayer'],
   ignoreExportsUsedInFile: { interface: true, type: true },
 } satisfies KnipConfig;

@@ -3,10 +3,18 @@ import { fileURLToPath } from 'node:url';
 import { supportedNode } from '../bin/bootstrap/node.js';
 import { relay } from '../bin/bootstrap/relay.js';
 
-/** Ctrl-C arrives twice: from the terminal, and again from npm. */
-const NPM_ECHO_MS = 250;
+const ORPHAN_CHECK_MS = 100;
+/** One Ctrl-C may arrive from the terminal, again from npm, and again from the check below. */
+const ECHO_MS = 1000;
+
+// npm passes a signal to the shell that it runs us in. Some shells die of it and pass nothing on.
+const parent = process.ppid;
+const orphanCheck = setInterval(() => {
+  if (process.ppid === parent) return;
+  clearInterval(orphanCheck);
+  process.kill(process.pid, 'SIGTERM');
+}, ORPHAN_CHECK_MS).unref();
 
 const tasks = fileURLToPath(new URL('tasks.ts', import.meta.url));
-process.exitCode = await relay(supportedNode(), [tasks, ...process.argv.slice(2)], {
-  echoMs: NPM_ECHO_MS,
-});
+const args = [tasks, ...process.argv.slice(2)];
+process.exitCode = await relay(supportedNode(), args, { echoMs: ECHO_MS });

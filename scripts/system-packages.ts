@@ -36,7 +36,7 @@ function missingOf(wanted: readonly string[]): string[] {
   // A renamed package, such as libasound2t64, still provides its old name.
   const format = '${db:Status-Status} ${Package} ${Provides}\n';
   const query = spawnSync('dpkg-query', ['--show', '--showformat', format], { encoding: 'utf8' });
-  if (query.error) return [];
+  if (query.error || query.stdout === '') return [];
   const lines = query.stdout.split('\n').filter((line) => line.startsWith('installed '));
   const present = new Set(lines.flatMap((line) => line.split(/[ ,]/)));
   return wanted.filter((name) => !present.has(name));

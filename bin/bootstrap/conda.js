@@ -24,7 +24,6 @@ export function micromamba(...args) {
     env: {
       ...process.env,
       MAMBA_ROOT_PREFIX: join(cacheFolder(), 'micromamba'),
-      MAMBA_REGISTER_ENVS: 'false',
     },
   });
 }

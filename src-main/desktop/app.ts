@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { mkdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { app } from 'electron';
 import type { Fleet, StartFleet } from '../api/fleet.ts';
@@ -15,8 +16,21 @@ import { openPreferences, type Preferences } from './preferences.ts';
 import { FleetTray } from './tray.ts';
 import { MainWindow } from './window.ts';
 
+const CANNOT_RUN = 'Flotilla cannot run';
+
 export function runDesktop(startFleet: StartFleet): void {
   const home = homeFrom(process.env);
+  try {
+    mkdirSync(home.desktop, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    void app
+      .whenReady()
+      .then(() => reportFailure(CANNOT_RUN, error))
+      .then(() => {
+        app.exit(1);
+      });
+    return;
+  }
   // Electron allows one instance per profile, and so one per home.
   app.setPath('userData', home.desktop);
   if (!app.requestSingleInstanceLock()) {
@@ -41,7 +55,7 @@ async function run(home: Home, startFleet: StartFleet): Promise<void> {
     await host(home, startFleet, quitting);
     app.exit();
   } catch (error) {
-    const dismissed = reportFailure('Flotilla cannot run', error);
+    const dismissed = reportFailure(CANNOT_RUN, error);
     if (!quitting.signal.aborted) await Promise.race([dismissed, once(quitting.signal, 'abort')]);
     app.exit(1);
   }

@@ -121,6 +121,24 @@ test('a home that `serve` holds is refused in a dialog, and its fleet runs on', 
   expect(await server.ended).toMatchObject({ code: 0 });
 });
 
+test('invalid settings and an unusable home are each named in a dialog', async () => {
+  await using desktop = await startDesktopSession();
+  using home = temporaryHome();
+  mkdirSync(home.workspace);
+  writeFileSync(home.settingsFile, 'listen = ');
+
+  const insideAFile = join(home.settingsFile, 'home');
+  for (const [folder, cause] of [
+    [home.root, 'cp.toml'],
+    [insideAFile, 'not a directory'],
+  ] as const) {
+    const app = flotillaCommand({ ...desktop.env, FLOTILLA_HOME: folder }, '--port', '0');
+    await desktop.answerDialog('Flotilla cannot run', 'Return');
+    expect(await app.ended).toEqual({ code: 1, stderr: expect.stringContaining(cause) });
+  }
+  expect(readFileSync(home.settingsFile, 'utf8')).toBe('listen = ');
+});
+
 test('with no display, the command names the way to run without one', async () => {
   const { code, stderr } = await flotillaCommand(process.env).ended;
   expect(code).toBe(1);
