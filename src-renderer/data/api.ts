@@ -20,3 +20,4 @@ export type AgentEntry = ItemOf<ApiClient['agents']['list']>;
 export type KeyEntry = ItemOf<ApiClient['keys']['list']>;
 export type IssuedKey = Awaited<ReturnType<ApiClient['keys']['create']>>;
 export type Preset = ItemOf<ApiClient['presets']['list']>;
+export type Secret = ItemOf<ApiClient['secrets']['list']>;

@@ -24,9 +24,9 @@
   add="New key"
   onadd={() => (creating = true)}
   list={keys}
-  key={(entry) => `${entry.source} ${idOf(entry)}`}
+  key={(entry: KeyEntry) => `${entry.source} ${idOf(entry)}`}
 >
-  {#snippet children(entry)}
+  {#snippet children(entry: KeyEntry)}
     <span class="truncate">
       <span class="muted">{entry.namespace}/</span><strong>{entry.name}</strong>
     </span>
@@ -49,7 +49,7 @@
 </Shelf>
 
 {#if creating}
-  <NewKey onissued={(key) => (issued = key)} onclose={() => (creating = false)} />
+  <NewKey onissued={(key: IssuedKey) => (issued = key)} onclose={() => (creating = false)} />
 {:else if rotating}
   {const { namespace, name } = $derived(rotating)}
   <Confirm

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../data/api.ts';
+  import { api, type Secret } from '../data/api.ts';
   import { secrets } from '../data/fleet.ts';
   import Button from '../ui/Button.svelte';
   import Confirm from '../ui/Confirm.svelte';
@@ -19,9 +19,9 @@
   add="New secret"
   onadd={() => (setting = {})}
   list={secrets}
-  key={({ name }) => name}
+  key={({ name }: Secret) => name}
 >
-  {#snippet children({ name })}
+  {#snippet children({ name }: Secret)}
     <strong class="truncate">{name}</strong>
     <code class="grow muted truncate">{referenceTo(name)}</code>
     <Button

@@ -13,7 +13,10 @@
     <Copyable label="Key" text={issued.key} />
     <Copyable label="Line to paste" text={issued.paste} />
     <div class="row">
-      <span class="grow"></span>
+      <p class="grow muted small">
+        The line goes in an OpenAB agent's configuration. Any other client needs the same five
+        values.
+      </p>
       <Button variant="primary" onclick={onclose}>Done</Button>
     </div>
   </div>

@@ -16,8 +16,10 @@
   <span class="labels row" title={labels.join('\n')}>
     {#each labels as text, index (index)}<Tag {text} />{/each}
   </span>
-  <span class="muted small truncate">{agent.kind} {agent.type}</span>
-  <span class="muted small truncate" title="What its gate can stop">{GATE_WORDS[agent.gate]}</span>
+  <span class="small truncate">{agent.kind} {agent.type}</span>
+  <span class="small truncate">
+    <span class="visually-hidden">Gate stops </span>{GATE_WORDS[agent.gate]}
+  </span>
   <span class="row" title="Delegations in hand, and its capacity">
     <progress value={agent.active} max={agent.capacity || 1} aria-label="Load of {agent.id}"
     ></progress>
@@ -28,7 +30,7 @@
 <style>
   .agent {
     display: grid;
-    grid-template-columns: minmax(130px, 5fr) minmax(0, 3fr) 96px 144px 84px;
+    grid-template-columns: var(--columns);
     align-items: center;
     gap: 12px;
     height: var(--row-height);

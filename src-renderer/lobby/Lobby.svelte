@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { LobbyEvent } from '../../src-main/api/views.ts';
   import { lobby } from '../data/fleet.ts';
   import DemoOffer from '../demo/DemoOffer.svelte';
   import Empty from '../ui/Empty.svelte';
@@ -8,7 +9,7 @@
   import EventRow from './EventRow.svelte';
   import Panel from './Panel.svelte';
   import Roster from './Roster.svelte';
-  import { inTreeOrder } from './trees.ts';
+  import { inTreeOrder, type Branch } from './trees.ts';
 </script>
 
 <header class="bar row"><h1>Lobby</h1></header>
@@ -30,7 +31,7 @@
           <LongList
             label="Live delegations"
             items={inTreeOrder(delegations)}
-            key={(branch) => branch.delegation.id}
+            key={(branch: Branch) => branch.delegation.id}
           >
             {#snippet children(branch)}<DelegationRow {...branch} />{/snippet}
           </LongList>
@@ -40,7 +41,7 @@
         {#if events.length === 0}
           <Empty text="Nothing has happened yet." />
         {:else}
-          <LongList label="Events" items={events} key={(event) => event.seq}>
+          <LongList label="Events" items={events} key={(event: LobbyEvent) => event.seq}>
             {#snippet children(event)}<EventRow {event} />{/snippet}
           </LongList>
         {/if}

@@ -17,7 +17,7 @@
   const facts = $derived(
     Object.entries({
       Agent: `${session.namespace}/${session.agent}`,
-      Gate: GATE_WORDS[session.gate],
+      'Gate stops': GATE_WORDS[session.gate],
       Approval: session.approval,
       Used: used.join(', '),
       Payer: session.payer,

@@ -14,7 +14,7 @@
 
 <!-- Fills its parent, and renders only the items in view. -->
 <VList data={items} getKey={key} role="list" aria-label={label} tabindex={0}>
-  {#snippet children(item, index)}
+  {#snippet children(item: Item, index: number)}
     <div role="listitem" aria-posinset={index + 1} aria-setsize={items.length}>
       {@render content(item)}
     </div>

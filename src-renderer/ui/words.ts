@@ -1,10 +1,10 @@
 import type { GateLevel } from '../../src-main/api/views.ts';
 
-/** What the gate can do to an agent. */
+/** What the gate stops. */
 export const GATE_WORDS: Record<GateLevel, string> = {
-  'every-call': 'Stops every call',
-  'asked-calls': 'Stops calls it asks about',
-  none: 'Cancel only',
+  'every-call': 'every call',
+  'asked-calls': 'calls it asks about',
+  none: 'nothing: cancel only',
 };
 
 export function counted(count: number, noun: string): string {

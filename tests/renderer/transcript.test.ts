@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { CallStatus } from '../../src-main/api/views.ts';
 import type { TranscriptEvent } from '../../src-main/sessions/transcript.ts';
@@ -39,7 +39,7 @@ describe('the transcript', () => {
     expect(rows.map(({ event }) => event)).toEqual([plan('new'), plan('next turn')]);
   });
 
-  it('is the same wherever reading stopped, and leaves the earlier reading as it was', () => {
+  it('is the same wherever reading stopped, and leaves the earlier reading as it was', async () => {
     const events = fc.array(
       fc.constantFrom<TranscriptEvent>(
         ...[text('a'), text('b', 'thought'), plan('p'), plan('q')],
@@ -47,7 +47,7 @@ describe('the transcript', () => {
         { type: 'notice', text: 'Paused' },
       ),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(events.map(numbered), fc.nat(10), (entries, cut) => {
         const earlier = withEntries(EMPTY_TRANSCRIPT, entries.slice(0, cut));
         const copy = structuredClone(earlier);

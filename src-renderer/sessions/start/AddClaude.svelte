@@ -22,8 +22,8 @@
     {#if preset?.installed === false}
       Adding Claude downloads version {preset.version} of its adapter.
     {/if}
-    {#if preset?.payer}Payer: {preset.payer}{/if}
   </p>
+  {#if preset?.payer}<p><span class="muted">Payer:</span> {preset.payer}</p>{/if}
   <p class="muted">
     For any other ACP agent, put a YAML file with its <code>name</code> and <code>command</code> in
     <code>{status.value?.workspace}/agents</code>. It appears here when you save it.

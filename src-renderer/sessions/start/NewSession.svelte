@@ -1,6 +1,7 @@
 <script lang="ts">
   import { agents } from '../../data/fleet.ts';
   import Modal from '../../ui/Modal.svelte';
+  import Notice from '../../ui/Notice.svelte';
   import Problem from '../../ui/Problem.svelte';
   import AddClaude from './AddClaude.svelte';
   import StartForm from './StartForm.svelte';
@@ -17,14 +18,19 @@
   <Modal title="New session" {onclose}>
     <div class="stack">
       <Problem error={agents.error} />
+      {#each entries ?? [] as { file, error } (file)}
+        {#if error}
+          <Notice bad>
+            {error}
+            <p class="muted small">{file}</p>
+          </Notice>
+        {/if}
+      {/each}
       {#if usable.length > 0}
         <StartForm agents={usable} {onclose} />
       {:else}
         <AddClaude {onclose} />
       {/if}
-      {#each entries ?? [] as { file, error } (file)}
-        <Problem error={error && `${file}\n${error}`} />
-      {/each}
     </div>
   </Modal>
 {/if}

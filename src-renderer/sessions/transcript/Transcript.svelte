@@ -9,7 +9,7 @@
   import Button from '../../ui/Button.svelte';
   import Problem from '../../ui/Problem.svelte';
   import { Follower } from './follower.svelte.ts';
-  import { EMPTY_TRANSCRIPT, withEntries, type Transcript } from './rows.ts';
+  import { EMPTY_TRANSCRIPT, withEntries, type Row, type Transcript } from './rows.ts';
   import TranscriptRow from './TranscriptRow.svelte';
 
   let { session }: { session: SessionView } = $props();
@@ -41,10 +41,10 @@
     <div class="rows">
       <Virtualizer
         data={transcript.value?.rows ?? []}
-        getKey={(row) => row.seq}
+        getKey={(row: Row) => row.seq}
         scrollRef={viewport}
       >
-        {#snippet children({ seq, event })}
+        {#snippet children({ seq, event }: Row)}
           <TranscriptRow
             {event}
             {session}
