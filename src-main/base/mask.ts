@@ -1,3 +1,5 @@
+import { Needles } from './needles.ts';
+
 const MASK = '[secret]';
 /** Masking shorter values would garble ordinary text, and give them away by the gaps. */
 const MIN_SECRET_LENGTH = 6;
@@ -6,6 +8,7 @@ const MIN_SECRET_LENGTH = 6;
 export class Mask {
   /** Longest first, so that a secret which contains another goes whole. Replaced on change. */
   #forms: readonly string[] = [];
+  readonly #needles = new Needles(MIN_SECRET_LENGTH);
 
   /** Every spelling that is masked. The same array until a secret is added. */
   get forms(): readonly string[] {
@@ -19,16 +22,19 @@ export class Mask {
   addAll(secrets: Iterable<string>): void {
     const forms = new Set(this.#forms);
     for (const secret of secrets) {
-      if (secret.length < MIN_SECRET_LENGTH) continue;
+      if (secret.length < MIN_SECRET_LENGTH || forms.has(secret)) continue;
       const insideJson = JSON.stringify(secret).slice(1, -1);
       forms.add(secret).add(insideJson);
+      this.#needles.add(secret);
+      this.#needles.add(insideJson);
     }
     if (forms.size === this.#forms.length) return;
-    this.#forms = [...forms].sort((a, b) => b.length - a.length);
+    this.#forms = [...forms].sort(longestFirst);
   }
 
   text(text: string): string {
-    return maskForms(text, this.#forms);
+    const found = this.#needles.foundIn(text).sort(longestFirst);
+    return found.reduce((masked, form) => masked.replaceAll(form, MASK), text);
   }
 
   /** Masks every string inside plain data. */
@@ -53,7 +59,6 @@ export class Mask {
   }
 }
 
-/** The masking itself, for a worker thread that was sent {@link Mask.forms}. */
-export function maskForms(text: string, forms: readonly string[]): string {
-  return forms.reduce((masked, form) => masked.replaceAll(form, MASK), text);
+function longestFirst(a: string, b: string): number {
+  return b.length - a.length;
 }

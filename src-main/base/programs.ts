@@ -4,6 +4,7 @@ import { dirname, extname, join } from 'node:path';
 /** Modules that run in a thread or process of their own. The build makes an entry of each. */
 export const PROGRAMS = {
   'history-worker': 'src-main/history/worker.ts',
+  'keytar-program': 'src-main/keys/keytar-program.ts',
   'demo-primary': 'src-main/demo/primary.ts',
   'demo-worker': 'src-main/demo/worker.ts',
 } as const;

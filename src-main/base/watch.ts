@@ -41,7 +41,11 @@ function watchContents(folder: string, notice: () => void): Promise<FSWatcher> {
   // `raw` too, because chokidar drops a change that closely follows another. An error, such as an
   // unreadable file, is for the caller to meet when it reads the folder.
   watcher.on('all', notice).on('raw', notice).on('error', notice);
-  return new Promise((resolve) => watcher.once('ready', () => resolve(watcher)));
+  return new Promise((resolve) =>
+    watcher.once('ready', () => {
+      resolve(watcher);
+    }),
+  );
 }
 
 function coalesce(action: () => void): { notice: () => void; stop: () => void } {

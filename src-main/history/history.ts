@@ -47,13 +47,21 @@ export class History implements AsyncDisposable {
     this.#thread = thread;
     const { bus } = parts;
     for (const name of ['delegation.queued', 'delegation.started', 'delegation.ended'] as const) {
-      this.#subscriptions.use(bus.on(name, (work) => this.#dueBacklog().addDelegation(work)));
+      this.#subscriptions.use(
+        bus.on(name, (work) => {
+          this.#dueBacklog().addDelegation(work);
+        }),
+      );
     }
     this.#subscriptions.use(
-      bus.on('session.changed', (view) => this.#dueBacklog().addSession(view)),
+      bus.on('session.changed', (view) => {
+        this.#dueBacklog().addSession(view);
+      }),
     );
     this.#subscriptions.use(
-      bus.on('session.transcribed', (event) => this.#dueBacklog().addTranscribed(event)),
+      bus.on('session.transcribed', (event) => {
+        this.#dueBacklog().addTranscribed(event);
+      }),
     );
   }
 

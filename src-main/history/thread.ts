@@ -19,8 +19,12 @@ export class HistoryThread implements AsyncDisposable {
       if ('failure' in reply) caller?.reject(new Refusal(reply.kind, reply.failure));
       else caller?.resolve(reply.value);
     });
-    this.#worker.on('error', (error) => this.#lose(`its thread failed: ${messageOf(error)}`));
-    this.#worker.on('exit', () => this.#lose('history is closed'));
+    this.#worker.on('error', (error) => {
+      this.#lose(`its thread failed: ${messageOf(error)}`);
+    });
+    this.#worker.on('exit', () => {
+      this.#lose('history is closed');
+    });
   }
 
   call<Name extends keyof Operations>(

@@ -38,7 +38,9 @@ function open(file: string, now: number): string | undefined {
     sessions: (limit) => sessions.list(limit),
     transcript: (session, query) => sessions.transcript(session, query),
     health: (since) => delegations.health(since),
-    close: () => database.close(),
+    close: () => {
+      database.close();
+    },
   } satisfies Operations;
   return notice;
 }

@@ -54,7 +54,9 @@ export class Identities {
 
   static open(parts: IdentitiesParts): Identities {
     const identities = new Identities(parts);
-    parts.keychain.onChange(() => identities.#refresh());
+    parts.keychain.onChange(() => {
+      identities.#refresh();
+    });
     identities.#refresh();
     return identities;
   }
@@ -88,6 +90,7 @@ export class Identities {
     return this.#changes.run(() => this.#issueKey(this.#requireStored(namespace, name)));
   }
 
+  /** The key stops working at once. */
   async revoke(namespace: string, name: string): Promise<void> {
     await this.#parts.keychain.delete(SECTION + logicalId(this.#requireStored(namespace, name)));
   }

@@ -1,14 +1,13 @@
 import { createHash } from 'node:crypto';
-import type * as Keytar from 'keytar';
 import type { Home } from '../base/home.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import { Serial } from '../base/serial.ts';
+import { askKeytar } from './keytar.ts';
 
-const OPEN_WAIT_MS = 2000;
+const OPEN_WAIT_MS = 3000;
 /** Leaves the person time to answer an unlock prompt. */
 const WRITE_WAIT_MS = 30_000;
 const HOME_TAG_LENGTH = 12;
-const PROBE_ACCOUNT = 'probe';
 const NO_ANSWER = 'The keychain has not answered. If it asks to be unlocked, unlock it.';
 
 export interface KeychainStatus {
@@ -25,8 +24,7 @@ export class Keychain {
   readonly #entries = new Map<string, string>();
   readonly #listeners: (() => void)[] = [];
   readonly #writes = new Serial();
-  #keytar?: typeof Keytar;
-  #reason = NO_ANSWER;
+  #status: KeychainStatus = { available: false, reason: NO_ANSWER };
 
   private constructor(home: Home) {
     const tag = createHash('sha256').update(home.root).digest('hex').slice(0, HOME_TAG_LENGTH);
@@ -41,7 +39,7 @@ export class Keychain {
   }
 
   get status(): KeychainStatus {
-    return this.#keytar ? { available: true } : { available: false, reason: this.#reason };
+    return this.#status;
   }
 
   /** The entries whose account starts with `prefix`, by the rest of the account. */
@@ -58,7 +56,7 @@ export class Keychain {
   /** Takes effect only once it is stored. */
   set(account: string, value: string): Promise<void> {
     return this.#write('Not saved', async () => {
-      await this.#keytar?.setPassword(this.#service, account, value);
+      if (this.#status.available) await this.#store(account, value);
       this.#entries.set(account, value);
       this.#announce();
     });
@@ -72,38 +70,33 @@ export class Keychain {
     forget();
     return this.#write('Removed only until Flotilla restarts', async () => {
       forget(); // A write that was ahead in the queue may have brought it back.
-      if (!this.#keytar) return;
-      await this.#unlock(this.#keytar);
-      await this.#keytar.deletePassword(this.#service, account);
+      if (this.#status.available) await askKeytar(this.#service, { action: 'delete', account });
     });
   }
 
   async #connect(): Promise<void> {
     try {
-      const { default: keytar } = await import('keytar');
-      await this.#unlock(keytar);
-      const stored = await keytar.findCredentials(this.#service);
+      const stored = await askKeytar(this.#service, { action: 'list' });
       await this.#writes.run(async () => {
         // What was made while waiting is stored now, but never over an entry that it could not see.
         const accounts = new Set(stored.map(({ account }) => account));
         for (const [account, value] of this.#entries) {
-          if (!accounts.has(account)) await keytar.setPassword(this.#service, account, value);
+          if (!accounts.has(account)) await this.#store(account, value);
         }
         for (const { account, password } of stored) {
           if (!this.#entries.has(account)) this.#entries.set(account, password);
         }
-        this.#keytar = keytar;
+        this.#status = { available: true };
       });
     } catch (error) {
-      this.#reason = `The keychain cannot be used: ${messageOf(error)}`;
+      const reason = `The keychain cannot be used: ${messageOf(error)}`;
+      this.#status = { available: false, reason };
     }
     this.#announce();
   }
 
-  /** Only a write reliably prompts or fails: a locked keyring can read and delete as if empty. */
-  async #unlock(keytar: typeof Keytar): Promise<void> {
-    await keytar.setPassword(this.#service, PROBE_ACCOUNT, PROBE_ACCOUNT);
-    await keytar.deletePassword(this.#service, PROBE_ACCOUNT);
+  async #store(account: string, value: string): Promise<void> {
+    await askKeytar(this.#service, { action: 'set', account, value });
   }
 
   async #write(consequence: string, write: () => Promise<void>): Promise<void> {
@@ -124,7 +117,9 @@ export class Keychain {
 async function endsWithin(milliseconds: number, work: Promise<void>): Promise<boolean> {
   const { promise: expiry, resolve } = Promise.withResolvers<boolean>();
   const timer = setTimeout(resolve, milliseconds, false);
-  return Promise.race([work.then(() => true), expiry]).finally(() => clearTimeout(timer));
+  return Promise.race([work.then(() => true), expiry]).finally(() => {
+    clearTimeout(timer);
+  });
 }
 
 declare module '../base/bus.ts' {

@@ -20,6 +20,7 @@ export function firstFault({ issues }: z.ZodError, schema: z.ZodType): Fault {
   }
   const [{ path, message, code, input }] = issues as [z.core.$ZodIssue];
   if (path.length === 0) return { path, cause: message };
+  if (input === null) return { path, cause: `${z.core.toDotPath(path)}: has no value` };
   const isMissing = code === 'invalid_type' && input === undefined;
   return { path, cause: `${z.core.toDotPath(path)}: ${isMissing ? 'is required' : message}` };
 }

@@ -12,8 +12,18 @@ export function rewrite(original: string, data: object): string {
 function edit(original: string, data: object): string | undefined {
   const document: Document = parseDocument(original, { stringKeys: true });
   if (document.errors.length > 0) return undefined;
+  keepHeading(document, data);
   document.contents = merge(document, document.contents, data) as Document['contents'];
   return document.toString(LAYOUT);
+}
+
+/** The parser gives a file's opening comment to the first key, and it must outlast that key. */
+function keepHeading(document: Document, data: object): void {
+  const { contents } = document;
+  const first = isMap(contents) ? contents.items[0]?.key : undefined;
+  if (contents && isScalar(first) && !Object.hasOwn(data, String(first.value))) {
+    contents.commentBefore ??= first.commentBefore;
+  }
 }
 
 /** Reuses the nodes that it can, because comments and styles live on them. */

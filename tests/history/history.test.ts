@@ -1,0 +1,215 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { History, type DelegationQuery } from '../../src-main/history/history.ts';
+import { recordOf } from '../../src-main/plane/delegation.ts';
+import { baseParts, bytesIn, scratchFolder, startScript } from '../support/stores.ts';
+import { announcer } from './records.ts';
+
+const MEBIBYTE = 'x'.repeat(1024 * 1024);
+
+async function open(folder = scratchFolder()) {
+  const parts = baseParts();
+  const file = join(folder, 'history.db');
+  const privateNamespaces = new Set(['private']);
+  const isPrivate = (namespace: string) => privateNamespaces.has(namespace);
+  const history = await History.open({ ...parts, file, isPrivate });
+  const close = () => history[Symbol.asyncDispose]();
+  onTestFinished(close);
+  const prompts = async (query: Partial<DelegationQuery> = {}) =>
+    (await history.delegations({ limit: 10, ...query })).map(({ prompt }) => prompt);
+  return {
+    ...{ ...parts, history, folder, file, close, prompts, privateNamespaces },
+    ...{ work: announcer(parts.bus), hidden: announcer(parts.bus, 'private') },
+  };
+}
+
+describe('reading', () => {
+  test('sees each change as soon as it is announced', async () => {
+    const { history, work } = await open();
+    const delegation = work.start('naïve \0 🚢');
+    expect(await history.delegation(delegation.id)).toEqual(recordOf(delegation));
+    work.end(delegation, { result: '' });
+    expect(await history.delegation(delegation.id)).toEqual(recordOf(delegation));
+    expect(await history.delegation('none')).toBeUndefined();
+  });
+
+  test('lists newest first, by page, session, tree and literal text', async () => {
+    const { work, prompts } = await open();
+    const root = work.start('100% "Ünique"', { session: 's' });
+    for (let count = 0; count < 500; count++) work.start('filler');
+    const child = work.start('child', { parentId: root.id, rootId: root.id });
+    work.end(work.start('last'), { result: "a_b' OR 1" });
+
+    expect(await prompts({ limit: 2 })).toEqual(['last', 'child']);
+    expect(await prompts({ limit: 1, before: child.id })).toEqual(['filler']);
+    expect(await prompts({ session: 's' })).toEqual([root.prompt]);
+    expect(await prompts({ rootId: root.id })).toEqual(['child', root.prompt]);
+    for (const q of ['%', '"üNIQUE']) expect(await prompts({ q })).toEqual([root.prompt]);
+    for (const q of ['_', "' or"]) expect(await prompts({ q })).toEqual(['last']);
+  });
+
+  test('counts each agent’s work by status', async () => {
+    const { history, work } = await open();
+    work.start('too old', { createdAt: 1 });
+    work.start('a');
+    work.end(work.start('b'), { status: 'failed' });
+    work.end(work.start('c'), { status: 'failed' });
+    expect(await history.health(500)).toEqual([
+      { agent: 'open/echo', counts: { running: 1, failed: 2 } },
+    ]);
+  });
+
+  test('gives sessions and pages of their transcripts', async () => {
+    const { history, work } = await open();
+    work.session('a');
+    work.session('b');
+    work.session('a', { calls: 2 });
+    for (const text of ['1', '2', '3']) work.say('a', text);
+    expect(await history.sessions({ limit: 5 })).toMatchObject([{ id: 'b' }, { calls: 2 }]);
+    expect(await history.transcript('a', { after: 1, limit: 1 })).toMatchObject([
+      { seq: 2, event: { text: '2' } },
+    ]);
+  });
+});
+
+describe('the disk', () => {
+  test('gets work unasked, in files for the user alone, without secrets or live state', async () => {
+    const { work, folder, mask, history } = await open();
+    await history.flush();
+    mask.add('hunter"2');
+    work.session('a', { title: 'hunter"2', queue: [{ id: 'q', prompt: 'hunter in the queue' }] });
+    work.say('a', 'hunter"2');
+    work.end(work.start('hunter"2'), { error: 'hunter"2', result: 'VISIBLE hunter"2' });
+
+    await expect.poll(() => bytesIn(folder)).toContain('VISIBLE [secret]');
+    expect(bytesIn(folder)).not.toContain('hunter');
+    const modes = fs.readdirSync(folder).map((f) => fs.statSync(join(folder, f)).mode & 0o777);
+    expect(modes).toEqual([0o600, 0o600, 0o600]);
+  });
+
+  test('gets no private content, though the running app shows it', async () => {
+    const { history, hidden, folder, close, prompts, privateNamespaces } = await open();
+    const content = { result: 'SENSITIVE result', error: 'SENSITIVE error' };
+    const reported = hidden.end(hidden.start('SENSITIVE prompt'), content);
+    hidden.end(hidden.start('late'), { cause: 'deadline', status: 'timeout', error: 'too late' });
+    hidden.session('s', { title: 'SENSITIVE title', error: 'SENSITIVE error' });
+    hidden.say('s', 'SENSITIVE text');
+
+    expect(await history.delegation(reported.id)).toEqual(recordOf(reported));
+    expect(await prompts({ q: 'sensitive RESULT' })).toEqual(['SENSITIVE prompt']);
+    privateNamespaces.clear();
+    hidden.session('s', { title: 'SENSITIVE title', state: 'completed' });
+    expect(await history.session('s')).toMatchObject({ title: 'SENSITIVE title' });
+    expect(await history.transcript('s', { limit: 5 })).toHaveLength(1);
+    expect(bytesIn(folder)).toContain(reported.id);
+    expect(bytesIn(folder)).not.toContain('SENSITIVE');
+
+    await close();
+    expect(bytesIn(folder)).not.toContain('SENSITIVE');
+    const { history: later } = await open(folder);
+    expect(await later.delegations({ limit: 5 })).toMatchObject([
+      { prompt: '', error: 'too late' },
+      { prompt: '', status: 'completed' },
+    ]);
+    expect(await later.transcript('s', { limit: 5 })).toEqual([]);
+  });
+
+  test('private content is bounded: the oldest is forgotten', async () => {
+    const { history, hidden, prompts } = await open();
+    const oldest = hidden.start('oldest');
+    for (let count = 0; count < 33; count++) hidden.start(MEBIBYTE);
+    hidden.start('newest');
+    expect(await history.delegation(oldest.id)).toMatchObject({ prompt: '' });
+    expect(await prompts({ limit: 1 })).toEqual(['newest']);
+  });
+});
+
+describe('trouble', () => {
+  test('closing stores what is waiting', async () => {
+    const { work, close, folder } = await open();
+    work.start('last words');
+    await close();
+    expect(await (await open(folder)).prompts()).toEqual(['last words']);
+  });
+
+  test('after SIGKILL, stored work is there and unfinished work is interrupted', async () => {
+    const folder = scratchFolder();
+    const doomed = startScript(new URL('doomed.ts', import.meta.url), [join(folder, 'history.db')]);
+    expect(await doomed.nextLine()).toBe('stored');
+    await doomed.kill();
+    expect(bytesIn(folder)).not.toContain('CONFIDENTIAL');
+
+    const { history } = await open(folder);
+    expect(await history.delegations({ q: 'finished', limit: 5 })).toMatchObject([
+      { status: 'interrupted' },
+      { status: 'completed', result: 'kept' },
+    ]);
+    expect(await history.sessions({ limit: 5 })).toMatchObject([
+      { id: 'live', state: 'interrupted' },
+      { id: 'done', state: 'completed' },
+    ]);
+  });
+
+  test('a database that cannot be written is a problem until it recovers by itself', async () => {
+    const { history, work, file, bus, prompts } = await open();
+    const problems: unknown[] = [];
+    bus.on('history.changed', () => problems.push(history.problem));
+    using browser = new DatabaseSync(file);
+    browser.exec('BEGIN IMMEDIATE');
+    work.start('first');
+    await expect(history.flush()).rejects.toMatchObject({ kind: 'unavailable' });
+    work.start('second');
+    expect(await prompts()).toEqual([]);
+
+    browser.exec('ROLLBACK');
+    await expect.poll(() => problems).toEqual([expect.stringContaining('locked'), undefined]);
+    expect(await prompts()).toEqual(['second', 'first']);
+  });
+
+  test('a full backlog drops changes, says so, and fails the flush', async () => {
+    const { history, hidden, work, prompts } = await open();
+    for (let count = 0; count < 66; count++) hidden.start(MEBIBYTE);
+    await expect(history.flush()).rejects.toThrow('64 MiB');
+    work.start('afterwards');
+    expect(await prompts({ limit: 1 })).toEqual(['afterwards']);
+    expect(history.problem).toContain('missed 2 changes');
+  });
+
+  test('a newer database is refused untouched', async () => {
+    const folder = scratchFolder();
+    const newer = new DatabaseSync(join(folder, 'history.db'));
+    newer.exec('PRAGMA journal_mode = WAL; PRAGMA user_version = 99');
+    newer.close();
+    const before = bytesIn(folder);
+    await expect(open(folder)).rejects.toThrow('newer Flotilla');
+    expect(bytesIn(folder)).toBe(before);
+  });
+
+  test.each([
+    [
+      'overwritten',
+      (file: string) => {
+        fs.writeFileSync(file, 'rubbish '.repeat(100));
+      },
+    ],
+    [
+      'cut short',
+      (file: string) => {
+        fs.truncateSync(file, 20_000);
+      },
+    ],
+  ])('a database that was %s is kept and named, and a new one begins', async (_how, damage) => {
+    const { close, file, folder } = await open();
+    await close();
+    damage(file);
+    const damaged = fs.readFileSync(file, 'latin1');
+
+    const { history, work, prompts } = await open(folder);
+    work.start('fresh');
+    expect(await prompts()).toEqual(['fresh']);
+    const kept = /kept as (.*damaged.*)\.$/.exec(history.problem ?? '')?.[1] ?? '';
+    expect(fs.readFileSync(kept, 'latin1')).toBe(damaged);
+  });
+});
