@@ -18,7 +18,9 @@ const TRAY: Record<Activity, string> = {
     <g fill="none" stroke="#fff" stroke-width="2.4" stroke-linecap="round">
       <circle cx="16" cy="8.5" r="2.3"/><path d="${ANCHOR}"/>
     </g>`,
-  working: `<circle cx="16" cy="16" r="15" fill="#2f6fed"/><path d="${BOAT}" fill="#fff"/>`,
+  working: `
+    <path d="M16 0 30 8v16l-14 8L2 24V8Z" fill="#2f6fed"/>
+    <path d="${BOAT}" fill="#fff" transform="translate(1.6 1) scale(.9)"/>`,
   paused: `
     <rect x="2" y="2" width="28" height="28" rx="5" fill="#b7790b"/>
     <path d="M10 9h4.4v14H10Z M17.6 9H22v14h-4.4Z" fill="#fff"/>`,

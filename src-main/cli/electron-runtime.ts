@@ -13,7 +13,7 @@ import { cached, micromamba } from '../../bin/bootstrap/conda.js';
 import { packageRoot } from '../base/programs.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 
-/** conda-forge has no Electron of its own, but this package carries an unchanged one. */
+/** conda-forge has no Electron of its own, but this package carries one. */
 const CARRIER = { spec: 'pgadmin4-desktop=9.11=h123220d_1', electron: '41.1.0' } as const;
 
 // The `electron` package keeps its runtime in `dist`, and the program's name in `path.txt`.

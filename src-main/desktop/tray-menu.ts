@@ -1,4 +1,4 @@
-import type { Activity, SessionView, Status } from '../api/views.ts';
+import type { Activity, Hold, SessionView, Status } from '../api/views.ts';
 
 /** More would run off a small screen; the window lists them all. */
 const MAX_SESSIONS = 15;
@@ -25,7 +25,7 @@ export type TrayItem =
 export type TraySession = Pick<
   SessionView,
   'id' | 'agent' | 'title' | 'state' | 'live' | 'pauseRequested' | 'ending' | 'createdAt'
->;
+> & { readonly held: readonly Pick<Hold, 'needsApproval'>[] };
 
 export function trayMenu(
   { pausedAll }: Pick<Status, 'pausedAll'>,
@@ -53,7 +53,8 @@ export function trayMenu(
 
 function sessionItem(view: TraySession): TrayItem {
   const { id: session, pauseRequested, ending } = view;
-  const state = view.state === 'waiting' ? 'needs you' : view.state;
+  // Said even while paused, as neither Step nor Resume answers an approval.
+  const state = view.held.some((hold) => hold.needsApproval) ? 'needs you' : view.state;
   return {
     label: asLabel(`${view.agent} (${ending ? 'ending' : state}): ${shorten(view.title)}`),
     submenu: [

@@ -3,7 +3,7 @@ import { trayMenu, type TrayItem, type TraySession } from '../../src-main/deskto
 
 const session = (fields: Partial<TraySession> = {}): TraySession => ({
   ...{ id: 's', agent: 'coder', title: 'Fix it', state: 'running', createdAt: 1 },
-  ...{ live: true, pauseRequested: false, ...fields },
+  ...{ live: true, held: [], pauseRequested: false, ...fields },
 });
 const menuFor = (...sessions: TraySession[]) => trayMenu({ pausedAll: false }, sessions);
 const rows = (menu: TrayItem[]) => menu.filter((item) => item !== 'separator' && 'submenu' in item);

@@ -97,6 +97,20 @@ test('Pause all holds new sessions until Resume all, and an approval shows in th
   await expect.poll(tray.icon).toBe('tray-needs-you');
   expect(await session()).toMatchObject({ pauseRequested: true });
 
+  expect(JSON.stringify(await tray.menu())).toContain('coder (needs you): write one 1');
+
   await tray.choose('Resume all');
   await expect.poll(session).toMatchObject({ state: 'waiting', pauseRequested: false, calls: 0 });
+});
+
+test('work between dial-in agents changes the icon and leaves the menu alone', async () => {
+  await using flotilla = await launchApp();
+  const { tray } = flotilla;
+  const identity = { name: 'echo', namespace: 'local', type: 'worker' };
+  const { key } = await flotilla.api<{ key: string }>('/keys', identity);
+  using _worker = await DialIn.register(flotilla.url, { ...identity, key });
+
+  await flotilla.api('/delegations', { target: { name: 'echo' }, prompt: 'hello' });
+  await expect.poll(tray.icon).toBe('tray-working');
+  expect(await tray.menusBuilt()).toBe(1);
 });
