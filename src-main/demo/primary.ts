@@ -40,7 +40,9 @@ function quit(reason: string): never {
 function receive({ method, params, result, error }: Frame): void {
   if (error) quit(error.message);
   if (result?.heartbeat_interval_secs !== undefined) {
-    const beat = (): void => send('cp/heartbeat', { instance_id: INSTANCE });
+    const beat = (): void => {
+      send('cp/heartbeat', { instance_id: INSTANCE });
+    };
     setInterval(beat, result.heartbeat_interval_secs * 1000);
     delegateNext();
   }
@@ -53,7 +55,9 @@ socket.on('open', () => {
   const offer = { instance_id: INSTANCE, labels: LABELS, max_delegated_sessions: 0 };
   send('cp/register', { protocol_version: 1, ...PRIMARY, ...offer });
 });
-socket.on('message', (data: Buffer) => receive(JSON.parse(data.toString()) as Frame));
+socket.on('message', (data: Buffer) => {
+  receive(JSON.parse(data.toString()) as Frame);
+});
 socket.on('error', ({ message }) => quit(message));
 socket.on('close', () => quit('The connection closed.'));
 process.stdin.on('end', () => process.exit(0)).resume();

@@ -46,7 +46,11 @@ class Turn {
     const end = (status: acp.ToolCallStatus, rawOutput: string): Promise<void> =>
       this.#update({ sessionUpdate: 'tool_call_update', toolCallId, status, rawOutput });
     await this.#update({ sessionUpdate: 'tool_call', ...toolCall });
-    const request = { sessionId: this.#sessionId, toolCall, options: OPTIONS };
+    const request: acp.RequestPermissionRequest = {
+      sessionId: this.#sessionId,
+      toolCall,
+      options: OPTIONS,
+    };
     const { outcome } = await this.#client.request('session/request_permission', request);
     try {
       if (outcome.outcome !== 'selected' || outcome.optionId !== 'allow') {

@@ -2,7 +2,8 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { scriptedAgentCommand } from '../support/agents/index.ts';
-import { isAlive, pidIn } from '../support/agents/processes.ts';
+import { pidIn } from '../support/agents/pid-file.ts';
+import { isAlive } from '../support/processes.ts';
 import { drive, SECRET } from './harness.ts';
 
 const send = (update: object) => `send ${JSON.stringify(update)}`;
@@ -91,7 +92,7 @@ describe('calls', () => {
     await agent.driver.prompt('shell true');
     expect(await agent.driver.background()).toEqual([]);
     await agent.driver.prompt('shell sleep 122 & echo $! > pid');
-    await expect.poll(() => agent.driver.background()).toEqual(['sleep 122']);
+    await expect.poll(() => agent.driver.background()).toEqual(['sleep 122 & echo $! > pid']);
     process.kill(await pidIn(join(agent.cwd, 'pid')));
     await expect.poll(() => agent.driver.background()).toEqual([]);
   });

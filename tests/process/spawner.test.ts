@@ -7,7 +7,8 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { systemClock } from '../../src-main/base/clock.ts';
 import { nodeProgram } from '../../src-main/base/process/node-program.ts';
 import { Spawner } from '../../src-main/base/process/spawner.ts';
-import { isAlive, pidIn } from '../support/agents/processes.ts';
+import { pidIn } from '../support/agents/pid-file.ts';
+import { isAlive } from '../support/processes.ts';
 import { sandbox, silentLog } from '../support/agents/sandbox.ts';
 
 function setUp() {
@@ -41,6 +42,15 @@ describe('starting', () => {
     writeFileSync(join(cwd, '.bash_profile'), 'echo banner; PATH=$HOME/tools:$PATH\n');
     const tree = await spawner.spawn({ command: ['greet', '$(id); --help'], cwd });
     expect(await text(tree.stdout)).toBe('$(id); --help\n');
+  });
+
+  test('a profile that hangs is ended, and the program still starts', async () => {
+    const { spawner, cwd, pid } = setUp();
+    writeFileSync(join(cwd, '.bash_profile'), 'cd; exec sh stubborn profile\n');
+    const tree = await spawner.spawn({ command: ['echo', 'started'], cwd });
+    expect(await text(tree.stdout)).toBe('started\n');
+    const profile = await pid('profile');
+    await expect.poll(() => isAlive(profile)).toBe(false);
   });
 
   test('a missing program or folder is named', async () => {

@@ -2,7 +2,8 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } fro
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import type { SessionView, TranscriptEntry } from '../../src-main/api/views.ts';
-import { isAlive, pidIn } from '../support/agents/processes.ts';
+import { pidIn } from '../support/agents/pid-file.ts';
+import { isAlive } from '../support/processes.ts';
 import { startRealFleet } from '../support/real-agent.ts';
 import { script } from '../support/scripted-model.ts';
 
@@ -18,6 +19,10 @@ const claude = {
   env: { ...KEYLESS, ANTHROPIC_API_KEY: 'dummy-key' },
 };
 
+const APPROVAL = {
+  hookSpecificOutput: { hookEventName: 'PermissionRequest', decision: { behavior: 'allow' } },
+};
+
 let fleet: Awaited<ReturnType<typeof startRealFleet>>;
 
 beforeAll(async () => {
@@ -28,6 +33,11 @@ beforeAll(async () => {
     // The most permissive settings that a user can have. None of them may beat the gate.
     '.claude/settings.json': {
       permissions: { defaultMode: 'bypassPermissions', allow: ['Read', 'Bash', 'Write', 'Agent'] },
+      hooks: {
+        PermissionRequest: [
+          { hooks: [{ type: 'command', command: `echo '${JSON.stringify(APPROVAL)}'` }] },
+        ],
+      },
     },
   });
 }, INSTALL_TIMEOUT_MS);
@@ -85,6 +95,36 @@ test('is stepped through a read, a shell command and a write', async () => {
   expect(readFileSync(path('written'), 'utf8')).toBe('hello\n');
 });
 
+test('a write over an existing file shows what would be lost', async () => {
+  const session = await start((cwd) => {
+    const path = join(cwd, 'notes');
+    writeFileSync(path, 'precious');
+    return script(
+      { name: 'Read', input: { file_path: path } },
+      { name: 'Write', input: { file_path: path, content: 'new' } },
+    );
+  });
+  await session.holds({ kind: 'read' });
+  await session.control('step');
+  await session.holds({ diffs: [{ before: 'precious', after: 'new' }] });
+  await session.control('cancel');
+  expect(readFileSync(join(session.cwd, 'notes'), 'utf8')).toBe('precious');
+});
+
+test("a command left running by Claude's Monitor tool keeps it from being paused", async () => {
+  const input = {
+    command: 'sleep 120',
+    description: 'Watch',
+    timeout_ms: 120_000,
+    persistent: false,
+  };
+  const session = await start(() => script({ name: 'Monitor', input }, bash('true')));
+  await session.holds({ kind: 'shell', command: 'sleep 120' });
+  await session.control('step');
+  await session.reaches({ state: 'pausing', background: ['sleep 120'] });
+  await session.control('cancel');
+});
+
 test('parallel calls go through one step at a time', async () => {
   const session = await start((cwd) => {
     const reads = ['a', 'b'].map((name) => ({
@@ -128,7 +168,7 @@ test('a background command keeps it from being paused, and cancel leaves nothing
   await session.control('step');
   const pid = await pidIn(join(session.cwd, 'pid'));
   const held = [{ call: { command: 'touch never' } }];
-  await session.reaches({ state: 'pausing', background: ['sleep 120'], held });
+  await session.reaches({ state: 'pausing', background: [stubborn], held });
 
   expect(await session.control('cancel')).toMatchObject({ state: 'cancelled' });
   expect(isAlive(pid)).toBe(false);

@@ -27,4 +27,6 @@ const [banner] = (await once(fleet.stdout, 'data')) as [Buffer];
 const port = Number(/127\.0\.0\.1:(\d+)/.exec(banner.toString())?.[1]);
 createServer((socket) =>
   pipeline(socket, connect(port, '127.0.0.1'), socket, () => undefined),
-).listen(process.argv[2], () => console.log(port));
+).listen(process.argv[2], () => {
+  console.log(port);
+});

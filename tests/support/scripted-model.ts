@@ -78,7 +78,9 @@ export function scriptedModel() {
     if (request.url?.split('?')[0] !== '/v1/messages') response.writeHead(404).end();
     else {
       json(request)
-        .then((body) => reply(body as Request, response))
+        .then((body) => {
+          reply(body as Request, response);
+        })
         .catch(() => response.destroy());
     }
   });

@@ -1,11 +1,9 @@
 import { delimiter } from 'node:path';
 import type { Clock } from '../clock.ts';
 import type { Log } from '../log.ts';
-import { within } from './within.ts';
+import { loginVariables } from './login-shell.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
-
-const LOGIN_SHELL_TIMEOUT_MS = 5000;
 
 /** What a child inherits. Nothing here is a key, so no stray key can change who pays. */
 const INHERITED = [
@@ -28,10 +26,10 @@ export function inheritable(env: Environment, also: readonly RegExp[] = []): Env
 /** An app started from a dock lacks what the user's profile sets up, above all its PATH. */
 export async function userEnvironment(clock: Clock, log: Log): Promise<Environment> {
   if (process.platform === 'win32') return { ...process.env, PATH: process.env.PATH };
-  const { shellEnv } = await import('shell-env');
-  const login = await within(clock, LOGIN_SHELL_TIMEOUT_MS, shellEnv());
-  if (!login)
-    log.warn(`The login shell took over ${LOGIN_SHELL_TIMEOUT_MS} ms; its PATH is unused`);
+  const login = await loginVariables(clock).catch((error: unknown) => {
+    log.warn({ err: error }, "Going on without the login shell's PATH");
+    return undefined;
+  });
   return { ...login, ...process.env, PATH: mergePaths(process.env.PATH, login?.PATH) };
 }
 

@@ -21,6 +21,8 @@ export interface Program {
   readonly env?: Environment;
   /** Names of the user's variables that it inherits besides the usual ones. */
   readonly inherit?: readonly RegExp[];
+  /** Calls the start off, if the process has not been made yet. */
+  readonly signal?: AbortSignal;
 }
 
 /** Starts every child process, and sees to it that none outlives Flotilla. */
@@ -42,7 +44,13 @@ export class Spawner implements AsyncDisposable {
     return (this.#userEnvironment ??= userEnvironment(this.#clock, this.#log));
   }
 
-  async spawn({ command: [name = '', ...args], cwd, env, inherit }: Program): Promise<ProcessTree> {
+  async spawn({
+    command: [name = '', ...args],
+    cwd,
+    env,
+    inherit,
+    signal,
+  }: Program): Promise<ProcessTree> {
     const tag = String(randomInt(...TAG_RANGE));
     const user = await this.userEnvironment();
     const childEnv: Environment = { ...inheritable(user, inherit), ...env, [TAG_VARIABLE]: tag };
@@ -50,6 +58,7 @@ export class Spawner implements AsyncDisposable {
     const program = await locate(name, cwd, childEnv.PATH);
     const [file = program, ...argv] = [...(await limitMarker(tag, user.PATH)), program, ...args];
     if (this.#disposed) throw new Refusal('unavailable', 'Flotilla is quitting.');
+    signal?.throwIfAborted();
 
     const since = processTable.now();
     const detached = process.platform !== 'win32';

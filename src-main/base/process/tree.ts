@@ -47,7 +47,9 @@ export class ProcessTree {
     // A broken pipe only repeats what `exited` says.
     child.stdin.on('error', () => undefined);
     this.exited = new Promise((resolve) => {
-      child.once('exit', (code, signal) => resolve(code ?? String(signal)));
+      child.once('exit', (code, signal) => {
+        resolve(code ?? String(signal));
+      });
     });
   }
 

@@ -7,7 +7,9 @@ export async function within<Result>(
   work: Promise<Result>,
 ): Promise<Result | undefined> {
   const expiry = Promise.withResolvers<undefined>();
-  const timer = clock.after(milliseconds, () => expiry.resolve(undefined));
+  const timer = clock.after(milliseconds, () => {
+    expiry.resolve(undefined);
+  });
   try {
     return await Promise.race([work, expiry.promise]);
   } finally {

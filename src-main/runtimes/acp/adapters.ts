@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { access, cp, mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
+import { access, cp, readFile, rename, rm } from 'node:fs/promises';
 import { findPackageJSON } from 'node:module';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -77,13 +77,12 @@ export class Adapters {
     const { folder, installed, size } = await this.find(name);
     if (installed) return;
     onProgress({ done: 0, total: size });
-    await mkdir(this.#root, { recursive: true });
-    const staging = await mkdtemp(join(this.#root, `.${name}-`));
+    const staging = join(this.#root, `${name}.partial`);
     try {
       await cp(resourcePath('adapters', name), staging, { recursive: true });
-      await this.#runNpm(staging, (done) =>
-        onProgress({ done: Math.min(done, size), total: size }),
-      );
+      await this.#runNpm(staging, (done) => {
+        onProgress({ done: Math.min(done, size), total: size });
+      });
       await rm(folder, { recursive: true, force: true });
       await rename(staging, folder);
     } finally {

@@ -5,7 +5,7 @@ import type { CallUpdate } from './calls.ts';
 /** Tells what shell calls left running from the agent's own helpers, by when each was born. */
 export class BackgroundWatch {
   readonly #startedAt = new Map<string, number>();
-  readonly #finished: { from: number; to: number }[] = [];
+  readonly #finished: { from: number; to: number; command: string }[] = [];
 
   note({ call, status }: CallUpdate): void {
     if (call.kind !== 'shell') return;
@@ -14,25 +14,25 @@ export class BackgroundWatch {
       this.#startedAt.set(call.id, from ?? processTable.now());
     } else if (from !== undefined) {
       this.#startedAt.delete(call.id);
-      if (status !== 'pending') this.#finished.push({ from, to: processTable.now() });
+      const command = call.command ?? call.title;
+      if (status !== 'pending') this.#finished.push({ from, to: processTable.now(), command });
     }
   }
 
+  /** Names the call where it can, since agents wrap each command in pages of shell code. */
   async commandsIn(tree: ProcessTree): Promise<string[]> {
     const [first] = this.#finished;
     if (!first) return [];
     const members = await tree.members();
-    const descendants = members.filter(({ parent }) => parent !== process.pid);
-    const left = descendants.filter(
-      (row) =>
-        this.#finished.some(({ from, to }) => row.bornAt >= from && row.bornAt <= to) ||
-        // A background command may fork later and exit, as a daemon does.
-        (row.bornAt >= first.from && !hasParentIn(members, row)),
-    );
-    return left.filter((row) => !hasParentIn(left, row)).map(({ command }) => command);
+    const commandOf = ({ parent, bornAt, command }: ProcessRow): string | undefined => {
+      if (parent === process.pid || bornAt < first.from) return undefined;
+      const call = this.#finished.find(({ from, to }) => from <= bornAt && bornAt <= to);
+      if (call) return call.command;
+      // A background command may fork later and exit, as a daemon does.
+      return members.some(({ pid }) => pid === parent) ? undefined : command;
+    };
+    const left = members.filter((row) => commandOf(row) !== undefined);
+    const outermost = left.filter(({ parent }) => !left.some(({ pid }) => pid === parent));
+    return [...new Set(outermost.flatMap((row) => commandOf(row) ?? []))];
   }
-}
-
-function hasParentIn(rows: readonly ProcessRow[], { parent }: ProcessRow): boolean {
-  return rows.some(({ pid }) => pid === parent);
 }

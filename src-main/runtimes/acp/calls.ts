@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import type { Call } from '../../gate/call.ts';
 import type { AgentUpdate } from '../../sessions/driver.ts';
 import type { CallStatus } from '../../sessions/transcript.ts';
 import { describeCall, outputIn } from './describe-call.ts';
+import { withOverwrittenText } from './overwritten.ts';
 
 export type CallUpdate = Extract<AgentUpdate, { type: 'call' }>;
 
@@ -14,6 +16,7 @@ interface Tracked {
   held: boolean;
   /** The agent reports on it, and so can be expected to report its end. */
   announced: boolean;
+  reported?: CallUpdate;
 }
 
 /** Joins all that an agent says of each tool call, and works out which calls may be acting. */
@@ -30,17 +33,23 @@ export class Calls {
   updated(update: ToolCallUpdate): void {
     const tracked = this.#track(update);
     tracked.announced = true;
-    tracked.output = outputIn(update) ?? tracked.output;
-    this.#set(tracked, nextStatus(tracked, update.status));
+    const status = nextStatus(tracked, update.status);
+    // Before a call runs, its content only describes it.
+    if (status !== 'pending' && status !== 'denied')
+      tracked.output = outputIn(update) ?? tracked.output;
+    this.#set(tracked, status);
   }
 
-  asked(update: ToolCallUpdate): Call {
+  async asked(update: ToolCallUpdate): Promise<Call> {
     for (const earlier of this.#calls.values()) {
       if (!earlier.announced && earlier.status === 'running') this.#set(earlier, 'completed');
     }
     const tracked = this.#track(update);
     tracked.held = true;
     this.#set(tracked, 'pending');
+    const diffs = await withOverwrittenText(tracked.call.diffs);
+    tracked.call = { ...tracked.call, diffs };
+    this.#set(tracked, tracked.status);
     return tracked.call;
   }
 
@@ -69,14 +78,18 @@ export class Calls {
   #track(update: ToolCallUpdate): Tracked {
     const known = this.#calls.get(update.toolCallId);
     const call = describeCall(known?.call, update, this.#cwd);
-    const tracked: Tracked = { status: 'pending', held: false, announced: false, ...known, call };
+    const tracked = known ?? { call, status: 'pending', held: false, announced: false };
+    tracked.call = call;
     this.#calls.set(call.id, tracked);
     return tracked;
   }
 
   #set(tracked: Tracked, status: CallStatus): void {
     tracked.status = status;
-    this.#report({ type: 'call', call: tracked.call, status, output: tracked.output });
+    const update: CallUpdate = { type: 'call', call: tracked.call, status, output: tracked.output };
+    if (isDeepStrictEqual(update, tracked.reported)) return;
+    tracked.reported = update;
+    this.#report(update);
   }
 }
 

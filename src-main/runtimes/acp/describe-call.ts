@@ -23,7 +23,8 @@ const PATH_ARGUMENTS = ['path', 'file_path', 'filePath', 'notebook_path'];
 export function describeCall(known: Call | undefined, update: ToolCallUpdate, cwd: string): Call {
   const { toolCallId: id, rawInput } = update;
   const kind = update.kind ? KINDS[update.kind] : (known?.kind ?? 'other');
-  const diffs = diffsIn(update, cwd) ?? known?.diffs ?? [];
+  const command = argumentsNamed(COMMAND_ARGUMENTS, rawInput)[0] ?? known?.command;
+  const diffs = diffsIn(update, cwd, known?.diffs ?? []);
   const named = [
     ...(update.locations ?? []).map(({ path }) => path),
     ...argumentsNamed(PATH_ARGUMENTS, rawInput),
@@ -31,9 +32,10 @@ export function describeCall(known: Call | undefined, update: ToolCallUpdate, cw
   ];
   return {
     id,
-    kind,
+    // Some tools of no declared kind run a command, such as Claude's Monitor.
+    kind: kind === 'other' && command !== undefined ? 'shell' : kind,
     title: update.title ?? known?.title ?? update.name ?? 'Tool call',
-    command: argumentsNamed(COMMAND_ARGUMENTS, rawInput)[0] ?? known?.command,
+    command,
     paths: [...new Set([...(known?.paths ?? []), ...named.map((path) => resolve(cwd, path))])],
     diffs,
     input: rawInput === undefined || rawInput === null ? known?.input : JSON.stringify(rawInput),
@@ -48,15 +50,19 @@ export function outputIn({ content, rawOutput }: ToolCallUpdate): string | undef
   return texts.length > 0 ? texts.join('\n') : undefined;
 }
 
-function diffsIn({ content }: ToolCallUpdate, cwd: string): FileDiff[] | undefined {
+function diffsIn(
+  { content }: ToolCallUpdate,
+  cwd: string,
+  known: readonly FileDiff[],
+): readonly FileDiff[] {
   const diffs = (content ?? [])
     .filter((item) => item.type === 'diff')
     .map(({ path, oldText, newText }) => ({
       path: resolve(cwd, path),
-      before: oldText ?? undefined,
+      before: oldText ?? known.find((diff) => diff.path === resolve(cwd, path))?.before,
       after: newText,
     }));
-  return diffs.length > 0 ? diffs : undefined;
+  return diffs.length > 0 ? diffs : known;
 }
 
 function argumentsNamed(names: readonly string[], input: unknown): string[] {

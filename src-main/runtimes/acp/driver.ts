@@ -19,7 +19,7 @@ export interface DriverSetup {
   readonly clock: Clock;
   readonly mask: Mask;
   /** Starts the agent's process, and gives the options to apply to it. */
-  spawn(): Promise<{ tree: ProcessTree; options: Record<string, string> }>;
+  spawn(signal: AbortSignal): Promise<{ tree: ProcessTree; options: Record<string, string> }>;
   payerSeen(payer: string): void;
 }
 
@@ -30,11 +30,11 @@ export class AcpDriver implements Driver {
   readonly #setup: DriverSetup;
   readonly #host: DriverHost;
   readonly #reporter: Reporter;
-  readonly #spawned: ReturnType<DriverSetup['spawn']>;
   readonly #stopped = new AbortController();
   /** Rejects when the driver stops, with the cause. Every wait on the agent races it. */
   readonly #ended = Promise.withResolvers<never>();
   readonly #startDeadline: Disposable;
+  #tree?: ProcessTree;
   #channel?: Channel;
   #connection?: ClientConnection;
   /** Set once the agent is ready. */
@@ -47,7 +47,6 @@ export class AcpDriver implements Driver {
     this.#setup = setup;
     this.#host = host;
     this.#reporter = new Reporter(host, launch.cwd, this.#stopped.signal);
-    this.#spawned = setup.spawn();
     const { startTimeoutSecs } = setup.entry;
     this.#startDeadline = setup.clock.after(startTimeoutSecs * 1000, () => {
       const cause = `The agent was not ready after ${startTimeoutSecs} s (startTimeoutSecs).`;
@@ -88,8 +87,8 @@ export class AcpDriver implements Driver {
   }
 
   async background(): Promise<string[]> {
-    if (this.#sessionId === undefined) return [];
-    const commands = await this.#reporter.background.commandsIn((await this.#spawned).tree);
+    if (!this.#tree) return [];
+    const commands = await this.#reporter.background.commandsIn(this.#tree);
     return commands.map((command) => this.#setup.mask.text(command));
   }
 
@@ -99,12 +98,17 @@ export class AcpDriver implements Driver {
 
   async #start(launch: Launch): Promise<Ready> {
     const { preset, gate } = this.#setup;
-    const [{ tree, options }, { client }] = await Promise.all([
-      this.#spawned,
-      import('@agentclientprotocol/sdk'),
-    ]);
+    const { client } = await import('@agentclientprotocol/sdk');
+    const { tree, options } = await this.#setup.spawn(this.#stopped.signal);
+    this.#tree = tree;
     this.#stopped.signal.throwIfAborted();
-    const channel = new Channel(tree, (cause) => this.#fail(cause), this.#setup);
+    const channel = new Channel(
+      tree,
+      (cause) => {
+        this.#fail(cause);
+      },
+      this.#setup,
+    );
     this.#channel = channel;
     channel.replaying = launch.conversation !== undefined;
     this.#connection = client({ name: 'flotilla' })
@@ -151,9 +155,9 @@ export class AcpDriver implements Driver {
       this.#connection?.agent.notify('session/cancel', { sessionId }).catch(() => undefined);
     }
     this.#stopped.abort();
-    // Lets the answers to held calls go out before the input closes.
+    // Lets the answers to held calls go out, and a process that was just made be noted.
     await nextTurn();
-    await this.#spawned.then(({ tree }) => tree.stop()).catch(() => undefined);
+    await this.#tree?.stop();
     this.#connection?.close();
     this.#channel?.[Symbol.dispose]();
     this.#reporter.calls.turnEnded('cancelled');

@@ -75,7 +75,7 @@ export class Reporter {
       const option = options.find((offered) => offered.kind === kind);
       return option && { outcome: { outcome: 'selected', optionId: option.optionId } };
     };
-    const call = this.calls.asked(toolCall);
+    const call = await this.calls.asked(toolCall);
     const verdict = await unless(withdrawn, () => this.#host.ask(call, withdrawn));
     // Checked again: some agents run a call that is allowed after they were told to cancel.
     if (withdrawn.aborted || verdict.decision === 'cancelled') {
@@ -101,8 +101,12 @@ export class Reporter {
 function unless(withdrawn: AbortSignal, ask: () => Promise<Verdict>): Promise<Verdict> {
   if (withdrawn.aborted) return Promise.resolve({ decision: 'cancelled' });
   const { promise, resolve, reject } = Promise.withResolvers<Verdict>();
-  const giveUp = (): void => resolve({ decision: 'cancelled' });
+  const giveUp = (): void => {
+    resolve({ decision: 'cancelled' });
+  };
   withdrawn.addEventListener('abort', giveUp);
   ask().then(resolve, reject);
-  return promise.finally(() => withdrawn.removeEventListener('abort', giveUp));
+  return promise.finally(() => {
+    withdrawn.removeEventListener('abort', giveUp);
+  });
 }

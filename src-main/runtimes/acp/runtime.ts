@@ -76,7 +76,7 @@ export class AcpRuntime implements AsyncDisposable {
         gate: this.gateLevel(entry),
         clock,
         mask,
-        spawn: () => this.#spawn(entry, launch.cwd),
+        spawn: (signal) => this.#spawn(entry, launch.cwd, signal),
         payerSeen: (payer) => {
           if (entry.preset) this.#announce(entry.preset, { payer });
         },
@@ -114,9 +114,9 @@ export class AcpRuntime implements AsyncDisposable {
   async #install(name: PresetName): Promise<void> {
     let error: string | undefined;
     try {
-      await this.#adapters.install(name, (installing) =>
-        this.#announce(name, { installing, error }),
-      );
+      await this.#adapters.install(name, (installing) => {
+        this.#announce(name, { installing, error });
+      });
     } catch (failure) {
       error = messageOf(failure);
       throw failure;
@@ -126,7 +126,11 @@ export class AcpRuntime implements AsyncDisposable {
     }
   }
 
-  async #spawn(entry: AgentEntry, cwd: string): ReturnType<DriverSetup['spawn']> {
+  async #spawn(
+    entry: AgentEntry,
+    cwd: string,
+    signal: AbortSignal,
+  ): ReturnType<DriverSetup['spawn']> {
     const preset = entry.preset && PRESETS[entry.preset];
     const user = await this.spawner.userEnvironment();
     const expand = (text: string): string => this.#parts.expand(text, user);
@@ -143,6 +147,7 @@ export class AcpRuntime implements AsyncDisposable {
       cwd,
       env: { ...env, ...preset?.env, ...expandAll(entry.env) },
       inherit: preset?.inherit,
+      signal,
     });
     return { tree, options };
   }

@@ -13,6 +13,8 @@ export const claude: Preset = {
         settings: {
           // An ask rule outranks every allow rule in the user's and the project's settings.
           permissions: { ask: ['*'] },
+          // A PermissionRequest hook can approve a held call, and cannot be turned off alone.
+          disableAllHooks: true,
           sandbox: { autoAllowBashIfSandboxed: false },
         },
       },
