@@ -27,7 +27,9 @@ export function launch(
         if (match) resolve(match[0]);
       });
     }
-    exited.then(() => reject(new Error(`${args.join(' ')} ended early:\n${output}`)), reject);
+    exited.then(() => {
+      reject(new Error(`${args.join(' ')} ended early:\n${output}`));
+    }, reject);
   });
 }
 

@@ -44,5 +44,7 @@ export async function measure(
 }
 
 export function quantile(values: readonly number[], at: number): number {
-  return Float64Array.from(values).sort()[Math.round((values.length - 1) * at)] ?? NaN;
+  const sorted = Float64Array.from(values).sort();
+  const rank = (sorted.length - 1) * at;
+  return ((sorted[Math.floor(rank)] ?? NaN) + (sorted[Math.ceil(rank)] ?? NaN)) / 2;
 }

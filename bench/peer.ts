@@ -22,7 +22,7 @@ export interface Frame {
   readonly error?: { readonly message: string };
 }
 
-/** One end of a JSON-RPC WebSocket that corks its socket for one tick. */
+/** One end of a JSON-RPC WebSocket that corks its socket for one turn of the event loop. */
 export class Peer {
   readonly #webSocket: WebSocket;
   readonly #socket: Duplex;
@@ -55,7 +55,9 @@ export class Peer {
   }
 
   onFrame(listener: (frame: Frame) => void): void {
-    this.#webSocket.on('message', (data: Buffer) => listener(JSON.parse(data.toString()) as Frame));
+    this.#webSocket.on('message', (data: Buffer) => {
+      listener(JSON.parse(data.toString()) as Frame);
+    });
   }
 
   onClose(listener: () => void): void {
@@ -73,7 +75,9 @@ export class Peer {
   #send(frame: object): void {
     if (this.#socket.writableCorked === 0) {
       this.#socket.cork();
-      process.nextTick(() => this.#socket.uncork());
+      setImmediate(() => {
+        this.#socket.uncork();
+      });
     }
     this.#webSocket.send(JSON.stringify(frame));
   }

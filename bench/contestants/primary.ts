@@ -15,7 +15,9 @@ export async function connectAgents(
   const failAll = (message: string): void => {
     for (const { reject } of waiting.values()) reject(new Error(message));
   };
-  peer.onClose(() => failAll('the server closed the connection'));
+  peer.onClose(() => {
+    failAll('the server closed the connection');
+  });
   peer.onFrame(({ id, method, params, error }) => {
     if (error) failAll(error.message);
     if (method !== 'cp/delegate_result') return;

@@ -52,7 +52,11 @@ export class Connection {
     this.#socket = socket;
     this.#outbox = new Outbox(webSocket, socket, parts.settings);
     this.#openedAt = parts.clock.monotonic();
-    this.closed = new Promise((resolve) => webSocket.once('close', () => resolve()));
+    this.closed = new Promise((resolve) =>
+      webSocket.once('close', () => {
+        resolve();
+      }),
+    );
 
     webSocket.on('message', (data, isBinary) => {
       if (this.#ended) return;
@@ -60,8 +64,12 @@ export class Connection {
       else if (!this.#agent) this.close('the first frame must be text');
     });
     // By now ws has sent the Close frame that fits the fault, such as 1009 for a frame too large.
-    webSocket.on('error', (error) => this.#end(error.message));
-    webSocket.on('close', () => this.#end('connection lost'));
+    webSocket.on('error', (error) => {
+      this.#end(error.message);
+    });
+    webSocket.on('close', () => {
+      this.#end('connection lost');
+    });
     socket.once('finish', () => {
       this.#finishedAt = parts.clock.monotonic();
       this.#end('closed by the peer');
@@ -151,7 +159,9 @@ export class Connection {
     if (type === 'observer') observers.add(namespace, this.#outbox);
     this.#agent = new DialInAgent(this.#parts, profile, this.#outbox, () => {
       // Closing ends work, and the router must not be entered from inside its own callback.
-      queueMicrotask(() => this.close(OVERFLOW));
+      queueMicrotask(() => {
+        this.close(OVERFLOW);
+      });
     });
   }
 

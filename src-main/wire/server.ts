@@ -34,7 +34,11 @@ export class WireServer implements Disposable {
     this.#parts = { ...options, observers, nextFrameId: () => ++frameId };
     this.#failedLogins = new FailedLogins(options);
     this.#sweptAt = clock.monotonic();
-    this.#owned.use(clock.every(SWEEP_INTERVAL_MS, () => this.#sweep()));
+    this.#owned.use(
+      clock.every(SWEEP_INTERVAL_MS, () => {
+        this.#sweep();
+      }),
+    );
     this.#owned.use(
       bus.on('identity.revoked', (identity) => {
         for (const connection of this.#connectionsOf(identity)) connection.close('key revoked');

@@ -30,7 +30,11 @@ export function unknownKeysIn(parsed: Record<string, unknown>): string[] {
 
 /** What is valid, but probably not meant. */
 export function doubtsAbout(document: SettingsDocument): string[] {
-  return [...document.agents.flatMap(doubtsAboutAgent), ...riskyLimits(document)];
+  return [
+    ...document.agents.flatMap(doubtsAboutAgent),
+    ...strayTables(document),
+    ...riskyLimits(document),
+  ];
 }
 
 function entriesOf(value: unknown): [string, unknown][] {
@@ -64,6 +68,16 @@ function doubtsAboutAgent(agent: SettingsDocument['agents'][number]): string[] {
     doubts.push(`${id} is an odd name; use up to 64 letters, digits, dots, dashes or underscores`);
   }
   return doubts;
+}
+
+/** A table under a misspelt name leaves the real namespace without its policy. */
+function strayTables({ agents, namespaces }: SettingsDocument): string[] {
+  const inhabited = new Set(agents.map(({ namespace }) => namespace));
+  const uncovered = [...inhabited].filter((name) => !Object.hasOwn(namespaces, name));
+  return Object.keys(namespaces).flatMap((name) => {
+    const meant = inhabited.has(name) ? undefined : nearest(name, uncovered);
+    return meant === undefined ? [] : [`namespaces.${name} has no agent; did you mean ${meant}?`];
+  });
 }
 
 function riskyLimits(document: SettingsDocument): string[] {

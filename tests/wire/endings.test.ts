@@ -43,7 +43,9 @@ const ENDINGS: Ending[] = [
   },
   {
     name: 'losing the target',
-    act: ({ worker }) => worker.socket.terminate(),
+    act: ({ worker }) => {
+      worker.socket.terminate();
+    },
     terminal: { status: 'target_disconnected', error: 'prod/w1 disconnected' },
     event: {
       event: 'delegation_completed',
@@ -53,7 +55,9 @@ const ENDINGS: Ending[] = [
   },
   {
     name: 'losing the initiator',
-    act: ({ boss }) => boss.socket.close(),
+    act: ({ boss }) => {
+      boss.socket.close();
+    },
     cancel: 'initiator prod/boss disconnected',
     event: {
       event: 'delegation_cancelled',

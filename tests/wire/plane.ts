@@ -30,7 +30,9 @@ export function settingsWith(extra: string, agents: object[] = Object.values(AGE
 export async function startPlane(extraSettings = '') {
   const fleet = await startTestFleet({ settings: settingsWith(extraSettings) });
   const clients = new DisposableStack();
-  onTestFinished(() => clients.dispose());
+  onTestFinished(() => {
+    clients.dispose();
+  });
   return {
     ...fleet,
     connect: async (name: Name) => clients.use(await DialIn.connect(fleet.url, AGENTS[name].key)),

@@ -81,6 +81,7 @@ test.each([
   ['[namespace.n]\nmax_depth = 2', 'did you mean namespaces?'],
   ['metadata_only = true', 'belongs in [namespaces.NAME]'],
   [`${agent()}max_deadline_secs = 5`, 'belongs above the first table'],
+  [`${agent()}[namespaces.N]`, 'namespaces.N has no agent; did you mean n?'],
   [agent('short'), 'weak key'],
   [agent(`${KEY} `), 'may never match'],
   [agent(KEY, 'a/b'), 'odd name'],
