@@ -10,12 +10,14 @@ import { lockHome } from './base/home-lock.ts';
 import { newKey } from './base/ids.ts';
 import { openLog } from './base/log.ts';
 import { Mask } from './base/mask.ts';
+import { Demo } from './demo/demo.ts';
 import { History } from './history/history.ts';
 import { Listener } from './http/listener.ts';
 import { HttpServer } from './http/server.ts';
 import { Identities } from './keys/identities.ts';
 import { Keychain } from './keys/keychain.ts';
 import { Secrets } from './keys/secrets.ts';
+import type { Identity } from './plane/identity.ts';
 import type { Policy } from './plane/policy.ts';
 import { Roster } from './plane/roster.ts';
 import { Router } from './plane/router.ts';
@@ -23,6 +25,7 @@ import { Registry } from './registry/registry.ts';
 import { AcpRuntime } from './runtimes/acp/runtime.ts';
 import { agentSchema } from './runtimes/agent-schema.ts';
 import { LocalAgents } from './runtimes/local-agents.ts';
+import { ModelRuntime } from './runtimes/model/runtime.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { WireServer } from './wire/server.ts';
 import { SettingsFile } from './wire/settings-file.ts';
@@ -54,23 +57,23 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
     await Registry.open({ ...base, unit: 'agents', folder, schema: agentSchema }),
   );
   const keychain = await Keychain.open(home);
-  const identities = await Identities.open({ ...base, keychain });
-  const secrets = await Secrets.open({ ...base, keychain });
+  const identities = Identities.open({ ...base, keychain });
+  const secrets = Secrets.open({ ...base, keychain });
   identities.configure(settings.current.identities);
   owned.use(bus.on('settings.changed', (current) => identities.configure(current.identities)));
-  const authenticate = identities.authenticate.bind(identities);
 
   const roster = new Roster(bus);
   const router = owned.use(new Router({ ...base, roster, policy, stored: () => history.flush() }));
   const events = owned.use(new EventLog(bus, clock));
-  const acp = owned.use(AcpRuntime.open({ ...base, expand: secrets.expand.bind(secrets) }));
+  const expand = secrets.expand.bind(secrets);
+  const acp = owned.use(AcpRuntime.open({ ...base, expand }));
+  const userEnvironment = acp.spawner.userEnvironment.bind(acp.spawner);
+  const models = new ModelRuntime({ ...base, expand, userEnvironment });
   const sessions = owned.use(new Sessions({ ...base, router }));
-  const localAgents = owned.use(new LocalAgents({ bus, roster, sessions, agents, acp }));
-  const demo = {
-    running: false,
-    start: () => Promise.resolve(void localAgents),
-    stop: () => Promise.resolve(),
-  };
+  const localAgents = owned.use(new LocalAgents({ bus, roster, sessions, agents, acp, models }));
+  const demo = owned.use(new Demo({ ...base, spawner: acp.spawner, sessions, localAgents, policy }));
+  const authenticate = (key: string): Identity | undefined =>
+    identities.authenticate(key) ?? demo.authenticate(key);
 
   const api = createApi({
     ...base,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LOCAL_NAMESPACE, ROLES } from '../plane/identity.ts';
+import { mcpSetup, type McpSetup } from './mcp-setup.ts';
 import type { ApiParts } from './parts.ts';
 import { byName, forOperator } from './procedure.ts';
 
@@ -8,6 +9,8 @@ interface IssuedKey {
   readonly url: string;
   /** For the configuration of an OpenAB runtime; any other client needs the same five values. */
   readonly paste: string;
+  /** For a primary: what gives each of these agents the delegation tools. */
+  readonly mcp?: McpSetup;
 }
 
 const identityName = z.object({ namespace: z.string(), name: z.string() });
@@ -69,5 +72,6 @@ function issued({ identities, listening }: ApiParts, key: string): IssuedKey {
   const { namespace, name, type } = identities.authenticate(key) ?? {};
   const fields = Object.entries({ url, auth_key: key, namespace, name, type });
   const table = fields.map(([field, value]) => `${field} = ${JSON.stringify(value)}`).join(', ');
-  return { key, url, paste: `control_plane = { ${table} }` };
+  const mcp = type === 'primary' ? mcpSetup(`${origin}/mcp`, key) : undefined;
+  return { key, url, paste: `control_plane = { ${table} }`, mcp };
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { APPROVALS } from '../gate/call.ts';
 import { LOCAL_NAMESPACE } from '../plane/identity.ts';
 import { PRESET_NAMES } from './acp/presets/index.ts';
+import { PROVIDER_NAMES } from './model/providers.ts';
 
 const MAX_NAME_LENGTH = 64;
 const MAX_SESSIONS = 64;
@@ -38,6 +39,23 @@ export const agentSchema = z
       .array(text, 'expected a list, such as [my-agent, --acp]')
       .refine(([program]) => Boolean(program), 'the list must start with a program')
       .optional(),
+    model: z
+      .strictObject(
+        {
+          provider: anyCase(PROVIDER_NAMES),
+          id: text.refine(Boolean, 'must not be empty'),
+          baseUrl: z.string().optional(),
+          apiKey: text.optional(),
+        },
+        {
+          error: ({ code }) =>
+            code === 'invalid_type'
+              ? 'expected { provider, id }; to choose the model of a preset, use options: { model: … }'
+              : undefined,
+        },
+      )
+      .optional(),
+    systemPrompt: z.string().optional(),
     description: z.string().optional(),
     labels: z.record(z.string(), text).default({}),
     cwd: z.string().min(1).optional(),
@@ -58,8 +76,16 @@ export const agentSchema = z
     silenceTimeoutSecs: seconds.default(900),
   })
   .refine(
-    ({ preset, command }) => preset !== undefined || command !== undefined,
-    `an agent needs a "preset" (${PRESET_NAMES.join(', ')}) or a "command"`,
+    ({ preset, command, model }) => (preset ?? command ?? model) !== undefined,
+    `an agent needs a "preset" (${PRESET_NAMES.join(', ')}) or a "command" or a "model"`,
+  )
+  .refine(
+    ({ preset, command, model }) => !model || (preset ?? command) === undefined,
+    'an agent with a "model" has no "preset" or "command"',
+  )
+  .refine(
+    ({ model, systemPrompt }) => model !== undefined || systemPrompt === undefined,
+    'only an agent with a "model" takes a "systemPrompt"',
   );
 
 export type AgentEntry = z.output<typeof agentSchema>;

@@ -7,6 +7,7 @@ import type { LocalAgent } from '../sessions/agent.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import type { AcpRuntime } from './acp/runtime.ts';
 import type { AgentEntry } from './agent-schema.ts';
+import type { ModelRuntime } from './model/runtime.ts';
 
 export interface LocalAgentsParts {
   readonly bus: Bus;
@@ -14,6 +15,7 @@ export interface LocalAgentsParts {
   readonly sessions: Sessions;
   readonly agents: Registry<AgentEntry>;
   readonly acp: AcpRuntime;
+  readonly models: ModelRuntime;
 }
 
 interface Enlisted {
@@ -69,6 +71,10 @@ export class LocalAgents implements Disposable {
     return enlisted;
   }
 
+  #runnerOf({ model }: AgentEntry): Pick<AcpRuntime, 'gateLevel' | 'starter'> {
+    return model ? this.#parts.models : this.#parts.acp;
+  }
+
   #profileOf(entry: AgentEntry): Profile {
     const { namespace, name, labels, description, maxSessions } = entry;
     return {
@@ -79,13 +85,13 @@ export class LocalAgents implements Disposable {
       instanceId: 'local',
       labels,
       capacity: maxSessions,
-      gate: this.#parts.acp.gateLevel(entry),
+      gate: this.#runnerOf(entry).gateLevel(entry),
       description,
     };
   }
 
   #definitionOf(entry: AgentEntry, startsPaused: boolean): LocalAgent {
-    const { acp } = this.#parts;
+    const runner = this.#runnerOf(entry);
     const { namespace, name, approval, cwd, silenceTimeoutSecs } = entry;
     return {
       namespace,
@@ -95,8 +101,8 @@ export class LocalAgents implements Disposable {
       silenceTimeoutSecs,
       startsPaused,
       recovery: entry.recovery,
-      gate: acp.gateLevel(entry),
-      start: acp.starter(entry),
+      gate: runner.gateLevel(entry),
+      start: runner.starter(entry),
     };
   }
 }

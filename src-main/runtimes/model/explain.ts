@@ -1,0 +1,46 @@
+import { messageOf, Refusal } from '../../base/refusal.ts';
+import { excerpt } from '../../base/truncate.ts';
+import { RateLimited } from '../../sessions/driver.ts';
+import type { Endpoint } from './endpoint.ts';
+
+/** What the library's errors carry, whether they come as a response or inside its stream. */
+interface Failure {
+  readonly message?: string;
+  readonly statusCode?: number;
+  readonly responseHeaders?: Readonly<Record<string, string>>;
+}
+
+const KEY_ADVICE = 'Check model.apiKey.';
+const ADVICE: Readonly<Record<number, string>> = {
+  401: KEY_ADVICE,
+  403: KEY_ADVICE,
+  404: 'Check model.id and model.baseUrl, which for most servers ends in /v1.',
+};
+
+/** Turns a failed model call into an error that says who failed, why, and what to do. */
+export function explain(error: unknown, { baseUrl: { host } }: Endpoint): Error {
+  const { statusCode, responseHeaders, message = '' } = error as Failure;
+  if (statusCode === undefined || statusCode < 300) {
+    const cause = messageOf(rootCause(error)) || message;
+    return new Refusal(
+      'unreachable',
+      `The model server at ${host} gave no usable answer (${cause}). ` +
+        'Check that it is running, and model.baseUrl.',
+    );
+  }
+  const answer = `The model server at ${host} answered ${statusCode} (${excerpt(message)}).`;
+  if (statusCode === 429)
+    return new RateLimited(answer, secondsOf(responseHeaders?.['retry-after']));
+  return new Refusal('unavailable', `${answer} ${ADVICE[statusCode] ?? ''}`.trim());
+}
+
+function rootCause(error: unknown): unknown {
+  if (error instanceof AggregateError) return rootCause(error.errors[0]);
+  if (error instanceof Error) return error.cause === undefined ? error : rootCause(error.cause);
+  return (error as Failure).message ?? error;
+}
+
+function secondsOf(retryAfter: string | undefined): number | undefined {
+  const seconds = Number(retryAfter);
+  return seconds >= 0 ? seconds : undefined;
+}
