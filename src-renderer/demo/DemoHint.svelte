@@ -5,15 +5,10 @@
   let { session }: { session: SessionView } = $props();
 
   const DEMO_NAMESPACE = 'demo';
-  const hold = $derived(session.held[0]);
 </script>
 
-{#if session.namespace === DEMO_NAMESPACE && hold}
+{#if session.namespace === DEMO_NAMESPACE && session.held.length > 0}
   <Notice>
-    {#if hold.needsApproval}
-      This scripted agent needs your consent for this call. Read it, then allow or deny it.
-    {:else}
-      This scripted agent is held before it acts. Press <strong>Step</strong> to let one call run.
-    {/if}
+    This scripted agent is held before it acts. Press <strong>Step</strong> to let one call run.
   </Notice>
 {/if}

@@ -42,7 +42,9 @@
 
 <style>
   .box {
+    max-height: 50vh;
     padding: 0;
+    overflow-y: auto;
     border: 1px solid var(--line);
     border-radius: 8px;
   }

@@ -29,7 +29,11 @@
       <Condition {session} />
       {#if session.live}
         <DemoHint {session} />
-        {#each session.held as hold (hold.id)}<HeldCall {hold} {session} />{/each}
+        {#if session.held.length > 0}
+          <div class="holds stack">
+            {#each session.held as hold (hold.id)}<HeldCall {hold} {session} />{/each}
+          </div>
+        {/if}
         <Controls {session} />
         {#if session.mode === 'session'}<Composer {session} />{/if}
       {:else}
@@ -50,12 +54,17 @@
     container-type: inline-size;
   }
   .dock {
-    flex: none;
     gap: 8px;
     max-height: 72%;
     padding: 12px var(--margin);
     overflow-y: auto;
     border-top: 1px solid var(--line);
+  }
+  /* The held calls give way, so that the controls stay in view. */
+  .holds {
+    gap: 8px;
+    min-height: 88px;
+    overflow-y: auto;
   }
   .dock:not(:has(:global(*))) {
     display: none;

@@ -5,6 +5,7 @@
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
   import Problem from '../ui/Problem.svelte';
+  import Warnings from './Warnings.svelte';
 
   /** Why the window no longer hears of changes. */
   let { lost }: { lost: string | undefined } = $props();
@@ -18,7 +19,7 @@
   {#if listening?.ok === false}
     {const port = $derived(listening.freePort)}
     <Notice bad>
-      <strong>Agents cannot dial in.</strong>
+      <strong>Agents cannot dial in:</strong>
       {moving.error ?? listening.error}
       {#snippet action()}
         {#if port !== undefined}
@@ -29,9 +30,7 @@
       {/snippet}
     </Notice>
   {/if}
-  {#each new Set(status.value?.warnings) as warning (warning)}
-    <Notice>{warning}</Notice>
-  {/each}
+  <Warnings warnings={status.value?.warnings ?? []} />
 </div>
 
 <style>

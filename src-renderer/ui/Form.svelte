@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { onDestroy, type Snippet } from 'svelte';
   import { Attempt } from '../data/attempt.svelte.ts';
   import Button from './Button.svelte';
   import Problem from './Problem.svelte';
@@ -9,17 +9,21 @@
     action: string;
     danger?: boolean;
     /** If it rejects, the form shows why and keeps what was typed. */
-    submit: () => Promise<unknown>;
+    submit: (closed: AbortSignal) => Promise<unknown>;
     oncancel: () => void;
     children: Snippet;
   }
 
   let { action, danger = false, submit, oncancel, children }: Props = $props();
   const submitting = new Attempt();
+  const closing = new AbortController();
+  onDestroy(() => {
+    closing.abort();
+  });
 
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault();
-    if (!submitting.pending) void submitting.run(submit);
+    if (!submitting.pending) void submitting.run(() => submit(closing.signal));
   }
 </script>
 

@@ -10,8 +10,8 @@
   const PRESET = 'claude';
   const preset = $derived(presetNamed(PRESET));
 
-  async function submit(): Promise<void> {
-    await ensureInstalled(preset);
+  async function submit(closed: AbortSignal): Promise<void> {
+    await ensureInstalled(preset, closed);
     await api.agents.create({ name: PRESET, preset: PRESET });
   }
 </script>

@@ -25,8 +25,8 @@
   /** An agent that names its own program needs no download. */
   const download = $derived(agent?.command ? undefined : preset);
 
-  async function submit(): Promise<void> {
-    await ensureInstalled(download);
+  async function submit(closed: AbortSignal): Promise<void> {
+    await ensureInstalled(download, closed);
     const cwd = folder.trim() || undefined;
     const session = await api.sessions.start({ agent: id, prompt, cwd, mode, paused });
     goTo('sessions', session.id);

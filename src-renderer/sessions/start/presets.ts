@@ -6,6 +6,11 @@ export function presetNamed(name: string | undefined): Preset | undefined {
   return presets.value?.items.find((preset) => preset.name === name);
 }
 
-export async function ensureInstalled(preset: Preset | undefined): Promise<void> {
+/** Rejects if the person gave up meanwhile, so that nothing starts behind their back. */
+export async function ensureInstalled(
+  preset: Preset | undefined,
+  signal: AbortSignal,
+): Promise<void> {
   if (preset?.installed === false) await api.presets.install({ name: preset.name });
+  signal.throwIfAborted();
 }

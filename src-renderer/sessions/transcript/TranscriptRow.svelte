@@ -1,5 +1,6 @@
 <script lang="ts">
   import Brain from '@lucide/svelte/icons/brain';
+  import Info from '@lucide/svelte/icons/info';
   import type { PlanStep, SessionView } from '../../../src-main/api/views.ts';
   import Glyph from '../../ui/Glyph.svelte';
   import StateIcon from '../../ui/StateIcon.svelte';
@@ -60,7 +61,7 @@
       {/each}
     </ol>
   {:else if event.type === 'notice'}
-    <p class="muted small">{event.text}</p>
+    <p class="row muted small"><Info />{event.text}</p>
   {:else}
     <p class="row muted small">
       <Glyph shape={STATES[event.status].shape} />
@@ -82,7 +83,7 @@
     padding: 6px 0;
   }
   .notice {
-    padding: 3px 0 3px 22px;
+    padding: 3px 0;
   }
   .bubble {
     padding: 8px 12px 10px;
