@@ -7,7 +7,7 @@ const LAYERS = [
   ['plane'],
   ['base'],
 ];
-const STORES = ['registry', 'history', 'keys'];
+const STORES = ['registry', 'history', 'keys', 'threads'];
 const ENTRIES = '^src-main/[^/]+\\.ts$';
 
 /** @param {string[]} folders */

@@ -15,6 +15,10 @@ export interface Home {
   readonly adapters: string;
   /** Working folders for agents that were given none. */
   readonly scratch: string;
+  /** The git worktrees that Flotilla made for threads. */
+  readonly worktrees: string;
+  /** Small records that Flotilla keeps for itself. */
+  readonly state: string;
   /** Electron's profile and the window's preferences. */
   readonly desktop: string;
 }
@@ -32,6 +36,8 @@ export function homeAt(folder: string): Home {
     logFile: join(root, 'flotilla.log'),
     adapters: join(root, 'adapters'),
     scratch: join(root, 'scratch'),
+    worktrees: join(root, 'worktrees'),
+    state: join(root, 'state'),
     desktop: join(root, 'desktop'),
   };
 }
