@@ -19,6 +19,10 @@ export default defineConfig(
       eqeqeq: 'error',
       // The compiler knows the globals of each process; this rule does not.
       'no-undef': 'off',
+      '@typescript-eslint/no-confusing-void-expression': [
+        'error',
+        { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
+      ],
       '@typescript-eslint/no-unused-vars': [
         'error',
         { argsIgnorePattern: '^_', ignoreRestSiblings: true, ignoreUsingDeclarations: true },

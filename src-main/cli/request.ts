@@ -10,7 +10,7 @@ export async function request<Answer>(method: 'GET' | 'POST', path: string): Pro
   const response = await fetch(`${url}/api${path}`, { method, headers }).catch(() => {
     throw new Refusal('unavailable', `No Flotilla is running for ${home.root}.`);
   });
-  const body: unknown = await response.json();
+  const body = await response.json();
   if (response.ok) return body as Answer;
   throw new Refusal('unavailable', (body as { message: string }).message);
 }

@@ -20,6 +20,8 @@ export interface Call {
   /** The absolute paths that it names. */
   readonly paths: readonly string[];
   readonly diffs: readonly FileDiff[];
+  /** Its name on Flotilla's own `/mcp`, if that is what it calls. */
+  readonly tool?: string;
   /** The tool's arguments as JSON, where the agent sent them. */
   readonly input?: string;
 }

@@ -33,6 +33,8 @@ export interface DriverHost {
 export interface Launch {
   readonly session: string;
   readonly cwd: string;
+  /** Flotilla's `/mcp` and this session's bearer token for it. Absent while no port is open. */
+  readonly tools?: { readonly url: string; readonly token: string };
   /** From an earlier {@link Ready}: restore that conversation instead of opening a new one. */
   readonly conversation?: string;
 }
@@ -58,3 +60,14 @@ export interface Driver {
 
 /** Never throws: a failure to start rejects `ready`. */
 export type StartDriver = (launch: Launch, host: DriverHost) => Driver;
+
+/** What `prompt` rejects with when the model's provider asks for a break. */
+export class RateLimited extends Error {
+  override readonly name = 'RateLimited';
+  readonly retryAfterSecs?: number;
+
+  constructor(message: string, retryAfterSecs?: number) {
+    super(message);
+    this.retryAfterSecs = retryAfterSecs;
+  }
+}

@@ -47,7 +47,7 @@ export class Session {
   readonly #scribe: Scribe;
   readonly #process: AgentProcess;
   readonly #createdAt: number;
-  readonly #end = Promise.withResolvers<void>();
+  readonly #end = Promise.withResolvers<undefined>();
   #life: Life;
   #turn?: Turn;
   #watchdog?: Watchdog;
@@ -277,6 +277,6 @@ export class Session {
     this.#error = this.#life.end?.report.error;
     this.#feed({ type: 'gone' });
     this.#scribe[Symbol.dispose]();
-    this.#end.resolve();
+    this.#end.resolve(undefined);
   }
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { systemClock } from '../../src-main/base/clock.ts';
 import type { Call, Hold } from '../../src-main/gate/call.ts';
@@ -33,7 +33,7 @@ const action = fc.oneof(
 
 test('no call passes unapproved, sealed, or paused without a step of its own', async () => {
   await fc.assert(
-    fc.asyncProperty(fc.array(action, { maxLength: 60, size: 'max' }), async (actions) => {
+    fc.property(fc.array(action, { maxLength: 60, size: 'max' }), async (actions) => {
       const { gate, passed } = watchedGate();
       const verdicts = new Map<string, Promise<{ decision: string }>>();
       const barred = new Set<string>();

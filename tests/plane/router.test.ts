@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Bus } from '../../src-main/base/bus.ts';
 import { systemClock } from '../../src-main/base/clock.ts';
@@ -58,7 +58,7 @@ test('every delegation gets exactly one outcome, and no agent goes over its capa
   ] as const;
   const step = fc.record({ kind: fc.constantFrom(...kinds), pick: fc.nat(5) });
   await fc.assert(
-    fc.asyncProperty(fc.array(step, { maxLength: 80, size: 'max' }), async (steps) => {
+    fc.property(fc.array(step, { maxLength: 80, size: 'max' }), async (steps) => {
       const { bus, roster, router, clock, faults, join, request } = plane();
       const seen = new Set<Delegation>();
       const ended: Delegation[] = [];

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { advance, newLife, type Input } from '../../src-main/sessions/machine.ts';
 import { MODES } from '../../src-main/sessions/view.ts';
@@ -15,8 +15,8 @@ const input = fc.constantFrom<Input[]>(
   { type: 'gone' },
 );
 
-test('each turn gets one report, nothing starts after a stop, and a final state has no exit', () => {
-  fc.assert(
+test('each turn gets one report, nothing starts after a stop, and a final state has no exit', async () => {
+  await fc.assert(
     fc.property(
       fc.constantFrom(...MODES),
       fc.array(input, { maxLength: 40, size: 'max' }),

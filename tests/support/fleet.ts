@@ -65,7 +65,7 @@ export async function startTestFleet(options: TestFleetOptions = {}) {
     stop: () => fleet.stop(),
 
     /** Calls `/api` over HTTP. */
-    async rest(method: string, path: string, body?: unknown, key = ADMIN_KEY) {
+    rest: async (method: string, path: string, body?: unknown, key = ADMIN_KEY) => {
       const response = await fetch(`${listening.url}/api${path}`, {
         method,
         headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
@@ -75,7 +75,7 @@ export async function startTestFleet(options: TestFleetOptions = {}) {
     },
 
     /** Waits for a session to reach a state, and gives its view. */
-    async reaches(id: string, state: SessionState) {
+    reaches: async (id: string, state: SessionState) => {
       const view = () => operator.sessions.get({ id });
       await expect.poll(view, { interval: 10 }).toMatchObject({ state });
       return view();
