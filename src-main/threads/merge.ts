@@ -39,7 +39,8 @@ export async function mergeInto(
     throw refusal(git, 'The merge would overwrite files that git ignores; move them', obstacles);
   }
   // Git checks that none of these files has changed since the snapshot before it writes any.
-  await git.run(['read-tree', '-m', '-u', tree, merged]);
+  // Sparse rules would have it skip the thread's files outside them, and delete the person's.
+  await git.run(['read-tree', '-m', '-u', '--no-sparse-checkout', tree, merged]);
   return files;
 }
 

@@ -21,7 +21,7 @@ export async function takeSnapshot(checkout: Checkout): Promise<Snapshot> {
 
   const git = checkout.git.withIndex(index);
   await revealHiddenEdits(git);
-  await git.run(['add', '--update']);
+  await git.run(['add', '--update', '--sparse']);
   await addUntracked(git);
   const tree = await git.line(['write-tree']);
   const kept = owned.move();

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { mkdir, realpath } from 'node:fs/promises';
+import { mkdir, realpath, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import type { Home } from '../base/home.ts';
 import { Refusal } from '../base/refusal.ts';
@@ -43,24 +43,25 @@ export class Worktrees {
     identity: Pick<Thread, 'id' | 'parent' | 'createdAt'>,
     { name, setup = [], signal }: ForkOptions,
   ): Promise<WorktreeThread> {
-    const thread = await this.#inTurn(origin.repository, async () => {
-      signal?.throwIfAborted();
-      const start = await commitOfFiles(origin);
-      const { root, branch } = await this.#freeNames(origin.git, name);
-      await origin.git.run(['worktree', 'add', '--quiet', '--no-track', '-b', branch, root, start]);
-      const places = { root, repository: origin.repository, origin: origin.git.folder };
-      const worktree = { ...places, start, base: start, merged: start, setUpFiles: {} };
-      const folder = resolve(root, origin.prefix);
-      return { ...identity, folder, branch, ownWorktree: true, worktree };
-    });
+    const { git, repository, prefix } = origin;
+    const start = await this.#inTurn(repository, () => commitOfFiles(origin));
+    const { root, branch } = await this.#claimNames(git, name);
+    const places = { root, repository, origin: git.folder };
+    const worktree = { ...places, start, base: start, merged: start, setUpFiles: {} };
+    const folder = resolve(root, prefix);
+    const thread = { ...identity, folder, branch, ownWorktree: true, worktree };
     try {
+      await this.#inTurn(repository, () =>
+        git.run(['worktree', 'add', '--quiet', '--no-track', '-b', branch, root, start]),
+      );
       // Git has no empty folders, and the parent may be working in one.
       await mkdir(thread.folder, { recursive: true });
       const saved = await this.#save(thread, {});
       signal?.throwIfAborted();
       return setup.length > 0 ? await this.#setUp(saved, setup, signal) : saved;
     } catch (error) {
-      await this.#inTurn(origin.repository, () => this.#delete(thread));
+      await this.#inTurn(repository, () => this.#delete(thread));
+      await rm(root, { recursive: true, force: true });
       throw error;
     }
   }
@@ -141,14 +142,15 @@ export class Worktrees {
     return saved;
   }
 
-  async #freeNames(git: Git, name: string): Promise<{ root: string; branch: string }> {
+  async #claimNames(git: Git, name: string): Promise<{ root: string; branch: string }> {
     await mkdir(this.#parts.home.worktrees, { recursive: true });
     const folder = await realpath(this.#parts.home.worktrees);
     for (;;) {
       const label = `${slugOf(name)}-${randomBytes(SUFFIX_BYTES).toString('hex')}`;
       const [root, branch] = [join(folder, label), `flotilla/${label}`];
-      const taken = (await exists(root)) || (await git.resolve(`refs/heads/${branch}`));
-      if (!taken) return { root, branch };
+      if (await git.resolve(`refs/heads/${branch}`)) continue;
+      // Making the folder claims the name against other forks: this gives no path if it was there.
+      if (await mkdir(root, { recursive: true })) return { root, branch };
     }
   }
 
