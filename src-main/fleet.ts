@@ -4,13 +4,19 @@ import { createRouterClient } from '@orpc/server';
 import { EventLog } from './api/event-log.ts';
 import type { Fleet, FleetOptions } from './api/fleet.ts';
 import { createApi } from './api/index.ts';
+import { offerInterrupted } from './api/interrupted.ts';
+import type { ApiParts } from './api/parts.ts';
 import { Bus } from './base/bus.ts';
 import { systemClock as clock } from './base/clock.ts';
 import { lockHome } from './base/home-lock.ts';
 import { newKey } from './base/ids.ts';
+import { JsonFile } from './base/json-file.ts';
 import { openLog } from './base/log.ts';
 import { Mask } from './base/mask.ts';
 import { Demo } from './demo/demo.ts';
+import { Questions } from './gate/questions.ts';
+import { NO_ORDERS, ordersSchema, StandingOrders } from './gate/standing-orders.ts';
+import { WriteLocks } from './gate/write-locks.ts';
 import { History } from './history/history.ts';
 import { Listener } from './http/listener.ts';
 import { HttpServer } from './http/server.ts';
@@ -27,6 +33,7 @@ import { agentSchema } from './runtimes/agent-schema.ts';
 import { LocalAgents } from './runtimes/local-agents.ts';
 import { ModelRuntime } from './runtimes/model/runtime.ts';
 import { Sessions } from './sessions/sessions.ts';
+import { Threads } from './threads/threads.ts';
 import { WireServer } from './wire/server.ts';
 import { SettingsFile } from './wire/settings-file.ts';
 
@@ -69,32 +76,30 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   const acp = owned.use(AcpRuntime.open({ ...base, expand }));
   const userEnvironment = acp.spawner.userEnvironment.bind(acp.spawner);
   const models = new ModelRuntime({ ...base, expand, userEnvironment });
-  const sessions = owned.use(new Sessions({ ...base, router }));
+  const threads = await Threads.open({ ...base, spawner: acp.spawner });
+  const ordersFile = await JsonFile.open(join(home.state, 'orders.json'), ordersSchema, NO_ORDERS);
+  const orders = new StandingOrders(ordersFile, bus);
+  const questions = owned.use(new Questions(bus, clock));
+  const plane = { ...base, roster, router, threads, orders, questions };
+  const toolsUrl = (): string | undefined => listener.urlOf('/mcp');
+  const sessions = owned.use(new Sessions({ ...plane, locks: new WriteLocks(), toolsUrl }));
   const localAgents = owned.use(new LocalAgents({ bus, roster, sessions, agents, acp, models }));
-  const demo = owned.use(new Demo({ ...base, spawner: acp.spawner, sessions, localAgents, policy }));
+  const demo = owned.use(
+    new Demo({ ...base, spawner: acp.spawner, sessions, localAgents, policy }),
+  );
   const authenticate = (key: string): Identity | undefined =>
     identities.authenticate(key) ?? demo.authenticate(key);
 
-  const api = createApi({
-    ...base,
-    ...{
-      roster,
-      router,
-      sessions,
-      events,
-      history,
-      identities,
-      secrets,
-      agents,
-      acp,
-      demo,
-      policy,
-    },
+  const parts: ApiParts = {
+    ...plane,
+    ...{ sessions, events, history, identities, secrets, agents, acp, demo, policy },
     keychain: keychain.status,
-    warnings: () => [...settings.warnings, ...listener.warnings],
+    warnings: () =>
+      [settings.warnings, listener.warnings, threads.warnings, ordersFile.notice ?? []].flat(),
     listening: () => listener.listening,
     listen: (port) => listener.listen(port),
-  });
+  };
+  const api = createApi(parts);
   const wire = owned.use(new WireServer({ ...base, roster, router, settings, authenticate }));
   const allowRemote = options.allowRemote && settings.current.allowInsecureBind;
   const server = owned.use(new HttpServer({ log, wire, api, adminKey, authenticate, allowRemote }));
@@ -103,12 +108,13 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   const listener: Listener = owned.use(
     new Listener({ ...base, server, host, allowRemote, madeKey }),
   );
+  await offerInterrupted(parts);
   await listener.listen(options.port ?? port);
 
   owned.defer(async () => {
     server.stopAccepting();
     // Sessions go first, so that they end as `interrupted` and not as cancelled by the router.
-    const sessionsEnded = sessions.interrupt();
+    const sessionsEnded = sessions.endAll('interrupted', 'Flotilla quit.');
     router.shutDown();
     await Promise.all([wire.drain(), sessionsEnded]);
   });

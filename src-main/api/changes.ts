@@ -1,4 +1,5 @@
 import type { Events } from '../base/bus.ts';
+import { sleep } from '../base/clock.ts';
 import type { ApiParts } from './parts.ts';
 import { forOperator } from './procedure.ts';
 import type { Topic } from './views.ts';
@@ -17,6 +18,9 @@ const TOPICS_OF = {
   'delegation.started': WORK,
   'delegation.ended': WORK,
   'session.changed': ['sessions', 'inbox', 'status'],
+  'questions.changed': ['inbox', 'status'],
+  'orders.changed': ['orders'],
+  'thread.changed': ['threads'],
   'sessions.paused-all': ['status'],
   'settings.changed': ['status'],
   'history.changed': ['status'],
@@ -53,7 +57,7 @@ async function* watch({ bus, clock }: ApiParts, signal?: AbortSignal): AsyncGene
     const batch = [...stale];
     stale.clear();
     yield batch;
-    await new Promise<void>((resolve) => clock.after(QUIET_MS, resolve));
+    await sleep(clock, QUIET_MS, signal);
     if (stale.size === 0 && !signal?.aborted)
       await new Promise<void>((resolve) => (wake = resolve));
   }

@@ -1,13 +1,12 @@
 import { z } from 'zod';
 import { recordOf, type DelegationRecord } from '../plane/delegation.ts';
-import { OPERATOR, type ApiParts } from './parts.ts';
+import { CANCELLED, OPERATOR, type ApiParts } from './parts.ts';
 import { byId, forOperator, found, promptText } from './procedure.ts';
 import { locate, targetSchema } from './targets.ts';
 
 const DEFAULT_PAGE = 50;
 const MAX_PAGE = 1000;
 const MAX_QUERY_CHARS = 1000;
-const CANCELLED = 'Cancelled by the operator.';
 
 const create = forOperator
   .route({ method: 'POST', path: '/delegations', summary: 'Give work to any kind of agent' })
@@ -17,7 +16,9 @@ const create = forOperator
   .handler(async ({ context: { parts }, input }): Promise<DelegationRecord> => {
     const { namespace, target } = locate(parts, input.target, input.namespace);
     const request = { initiator: OPERATOR, namespace, target, prompt: input.prompt };
-    return parts.mask.data(recordOf(await parts.router.enqueue(request)));
+    const { work, stored } = parts.router.enqueue(request);
+    await stored;
+    return parts.mask.data(recordOf(work));
   });
 
 const get = forOperator

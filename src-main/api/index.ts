@@ -5,12 +5,14 @@ import { demo } from './demo.ts';
 import { inbox } from './inbox.ts';
 import { keys, secrets } from './keys.ts';
 import { controlPlaneState, lobby } from './lobby.ts';
+import { breakpoints, grants } from './orders.ts';
 import type { ApiParts } from './parts.ts';
 import type { Caller } from './procedure.ts';
 import { presets } from './presets.ts';
 import { registryProcedures } from './registries.ts';
 import { sessions } from './sessions.ts';
-import { pauseAll, resumeAll, status } from './status.ts';
+import { cancelAll, pauseAll, resumeAll, status } from './status.ts';
+import { threads } from './threads.ts';
 
 /** The one table of procedures, which the window, the tray and REST all call. */
 const procedures = {
@@ -20,9 +22,13 @@ const procedures = {
   controlPlaneState,
   pauseAll,
   resumeAll,
+  cancelAll,
   sessions,
   delegations,
   inbox,
+  breakpoints,
+  grants,
+  threads,
   keys,
   secrets,
   agents: registryProcedures('agents', ({ agents }) => agents),

@@ -2,6 +2,8 @@ import type { Bus } from '../base/bus.ts';
 import type { Clock } from '../base/clock.ts';
 import type { Home } from '../base/home.ts';
 import type { Mask } from '../base/mask.ts';
+import type { Questions } from '../gate/questions.ts';
+import type { StandingOrders } from '../gate/standing-orders.ts';
 import type { History } from '../history/history.ts';
 import type { Identities } from '../keys/identities.ts';
 import type { Secrets } from '../keys/secrets.ts';
@@ -13,11 +15,13 @@ import type { Registry } from '../registry/registry.ts';
 import type { AcpRuntime } from '../runtimes/acp/runtime.ts';
 import type { AgentEntry } from '../runtimes/agent-schema.ts';
 import type { Sessions } from '../sessions/sessions.ts';
+import type { Threads } from '../threads/threads.ts';
 import type { EventLog } from './event-log.ts';
 import type { Listening, Status } from './views.ts';
 
 /** The person, by whichever way in. */
 export const OPERATOR: Initiator = { id: 'operator' };
+export const CANCELLED = 'Cancelled by the operator.';
 
 /** All that the procedures act on. */
 export interface ApiParts {
@@ -28,6 +32,9 @@ export interface ApiParts {
   readonly roster: Roster;
   readonly router: Router;
   readonly sessions: Sessions;
+  readonly questions: Questions;
+  readonly orders: StandingOrders;
+  readonly threads: Threads;
   readonly events: EventLog;
   readonly history: History;
   readonly identities: Identities;

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
+import * as family from '../sessions/family.ts';
 import type { Session } from '../sessions/session.ts';
-import { MODES, type SessionRecord, type SessionView } from '../sessions/view.ts';
-import { OPERATOR, type ApiParts } from './parts.ts';
+import { MODES, type SessionView } from '../sessions/view.ts';
+import { pastView, revive } from './interrupted.ts';
+import { CANCELLED, OPERATOR, type ApiParts } from './parts.ts';
 import { byId, forOperator, found, promptText } from './procedure.ts';
-import { locate } from './targets.ts';
+import { localAgent } from './targets.ts';
 
 const PAST_SESSIONS_LISTED = 100;
 const TRANSCRIPT_PAGE = 2000;
@@ -30,45 +32,44 @@ const start = forOperator
       agent: z.string(),
       prompt: promptText,
       cwd: z.string().optional(),
+      thread: z.string().optional(),
       mode: z.enum(MODES).default('run'),
       paused: z.boolean().optional(),
     }),
   )
   .handler(async ({ context: { parts }, input: { agent, ...request } }): Promise<SessionView> => {
-    const { members } = locate(parts, { name: agent });
-    const [definition] = members.flatMap((member) => parts.sessions.definitionOf(member) ?? []);
-    if (!definition) {
-      throw new Refusal(
-        'invalid',
-        `${agent} dials in, so it has no sessions. Delegate to it instead.`,
-      );
-    }
+    const definition = localAgent(parts, { name: agent });
     const session = await parts.sessions.start(definition, { ...request, initiator: OPERATOR });
     return session.view();
   });
 
+const scoped = byId.extend({ scope: z.enum(family.SCOPES).default('tree') });
+
 const pause = forOperator
   .route({ method: 'POST', path: '/sessions/{id}/pause', summary: 'Hold the next call' })
-  .input(byId)
-  .handler(({ context, input }) =>
-    control(context.parts, input.id, ({ checkpoint }) => checkpoint.pause()),
+  .input(scoped)
+  .handler(({ context, input: { id, scope } }) =>
+    control(context.parts, id, (session) => family.pause(session, 'person', scope)),
   );
 
 const resume = forOperator
-  .route({ method: 'POST', path: '/sessions/{id}/resume', summary: 'Lift the pause' })
-  .input(byId)
-  .handler(({ context, input }) =>
-    control(context.parts, input.id, ({ checkpoint }) => checkpoint.resume()),
-  );
+  .route({
+    method: 'POST',
+    path: '/sessions/{id}/resume',
+    summary: 'Lift the pause, or bring back an interrupted session',
+  })
+  .input(scoped)
+  .handler(async ({ context: { parts }, input: { id, scope } }) => {
+    const view = await viewOf(parts, id);
+    if (view.state === 'interrupted') return (await revive(parts, view)).view();
+    return control(parts, id, (session) => family.resume(session, 'person', scope));
+  });
 
 const step = forOperator
   .route({ method: 'POST', path: '/sessions/{id}/step', summary: 'Let exactly one call through' })
-  .input(byId)
-  .handler(({ context, input }) =>
-    control(context.parts, input.id, ({ checkpoint, hasWork }) => {
-      if (!hasWork) throw new Refusal('conflict', 'The session has no turn to step through.');
-      checkpoint.step();
-    }),
+  .input(byId.extend({ over: z.boolean().optional() }))
+  .handler(({ context, input: { id, over } }) =>
+    control(context.parts, id, (session) => family.step(session, 'person', over)),
   );
 
 const cancel = forOperator
@@ -79,7 +80,7 @@ const cancel = forOperator
   })
   .input(byId)
   .handler(async ({ context: { parts }, input: { id } }): Promise<SessionView> => {
-    await parts.sessions.get(id)?.end('cancelled', 'Cancelled by the operator.');
+    await parts.sessions.get(id)?.end('cancelled', CANCELLED);
     return viewOf(parts, id);
   });
 
@@ -117,9 +118,4 @@ async function control(
 
 async function viewOf({ sessions, history }: ApiParts, id: string): Promise<SessionView> {
   return sessions.get(id)?.view() ?? pastView(found(await history.session(id), `session ${id}`));
-}
-
-function pastView(record: SessionRecord): SessionView {
-  const atRest = { queue: [], held: [], background: [], pauseRequested: false, stalled: false };
-  return { ...record, ...atRest, live: false };
 }

@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { Refusal } from '../base/refusal.ts';
-import type { SessionState } from '../sessions/view.ts';
-import type { ApiParts } from './parts.ts';
+import { AT_REST } from '../sessions/state.ts';
+import { inboxOf } from './inbox.ts';
+import { CANCELLED, OPERATOR, type ApiParts } from './parts.ts';
 import { forOperator } from './procedure.ts';
 import type { Activity, Status } from './views.ts';
-
-const AT_REST: ReadonlySet<SessionState> = new Set(['idle', 'paused']);
 
 export const status = {
   get: forOperator
@@ -38,6 +37,18 @@ export const resumeAll = forOperator
     return statusOf(parts);
   });
 
+export const cancelAll = forOperator
+  .route({ method: 'POST', path: '/cancel-all', summary: 'Cancel all work, and end every session' })
+  .handler(async ({ context: { parts } }): Promise<Status> => {
+    const { sessions, router } = parts;
+    const ended = sessions.endAll('cancelled', CANCELLED);
+    for (const work of router.live()) {
+      if (work.member?.kind !== 'local') router.cancel(work, OPERATOR, CANCELLED);
+    }
+    await ended;
+    return statusOf(parts);
+  });
+
 /** The server's address, for what cannot work without one. */
 export function requireUrl({ listening }: ApiParts): string {
   const current = listening();
@@ -65,9 +76,9 @@ function statusOf(parts: ApiParts): Status {
   };
 }
 
-function activityOf({ sessions }: ApiParts, ungatedWork: number): Activity {
-  const views = sessions.all().map((session) => session.view());
-  if (views.some(({ held }) => held.some((hold) => hold.needsApproval))) return 'needs-you';
-  if (ungatedWork > 0 || views.some(({ state }) => !AT_REST.has(state))) return 'working';
-  return sessions.pausedAll || views.some(({ state }) => state === 'paused') ? 'paused' : 'idle';
+function activityOf(parts: ApiParts, ungatedWork: number): Activity {
+  if (inboxOf(parts).length > 0) return 'needs-you';
+  const states = parts.sessions.all().map(({ ownState }) => ownState);
+  if (ungatedWork > 0 || states.some((state) => !AT_REST.has(state))) return 'working';
+  return parts.sessions.pausedAll || states.includes('paused') ? 'paused' : 'idle';
 }

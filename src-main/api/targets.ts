@@ -4,6 +4,7 @@ import type { Target } from '../plane/delegation.ts';
 import { LOCAL_NAMESPACE } from '../plane/identity.ts';
 import type { Member } from '../plane/member.ts';
 import { matches } from '../plane/roster.ts';
+import type { LocalAgent } from '../sessions/agent.ts';
 import type { ApiParts } from './parts.ts';
 
 export const targetSchema = z
@@ -44,4 +45,11 @@ export function locate(
   }
   const fault = target.name === undefined ? undefined : agents.row(target.name)?.error;
   throw new Refusal('not-found', `No agent matches ${wanted}.${fault ? ` ${fault}` : ''}`);
+}
+
+export function localAgent(parts: ApiParts, target: Target, namespace?: string): LocalAgent {
+  const { members } = locate(parts, target, namespace);
+  const [definition] = members.flatMap((member) => parts.sessions.definitionOf(member) ?? []);
+  if (definition) return definition;
+  throw new Refusal('invalid', 'Only a local agent has sessions. Delegate to this one instead.');
 }

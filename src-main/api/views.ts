@@ -1,4 +1,5 @@
 import type { Hold } from '../gate/call.ts';
+import type { Question } from '../gate/questions.ts';
 import type { DelegationRecord } from '../plane/delegation.ts';
 import type { Profile } from '../plane/member.ts';
 
@@ -73,7 +74,11 @@ export interface Lobby {
   readonly events: readonly LobbyEvent[];
 }
 
-export interface InboxItem extends Hold {
+export type InboxItem = HeldCall | Question;
+
+export interface HeldCall extends Hold {
+  readonly kind: 'call';
+  readonly title: string;
   readonly session: string;
   readonly agent: string;
 }
@@ -87,4 +92,6 @@ export type Topic =
   | 'keys'
   | 'agents'
   | 'presets'
+  | 'orders'
+  | 'threads'
   | `transcript:${string}`;

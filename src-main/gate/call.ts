@@ -44,5 +44,9 @@ export interface Hold {
   readonly call: Call;
   /** The person has yet to allow it. Neither a step nor a resume does. */
   readonly needsApproval: boolean;
+  /** The agent's own rights, if it is asked only because its parent's are fewer. */
+  readonly raises?: Approval;
+  /** The id of the breakpoint that it hit. */
+  readonly breakpoint?: string;
   readonly since: number;
 }

@@ -1,10 +1,12 @@
 import type { Clock } from '../base/clock.ts';
 import { newId } from '../base/ids.ts';
-import type { Call, Hold, Verdict } from './call.ts';
+import type { Hold, Verdict } from './call.ts';
 
 const CANCELLED: Verdict = { decision: 'cancelled' };
 
 export interface GateWatcher {
+  /** The last check, for limits and locks. Whoever says no calls {@link Gate.release} later. */
+  clears(hold: Hold): boolean;
   /** Called before the agent hears of it, so that no observer sees the call as neither held nor acting. */
   passed(hold: Hold): void;
   changed(): void;
@@ -45,38 +47,38 @@ export class Gate {
   }
 
   /** A call that is announced twice while it waits has one hold, and one verdict. */
-  ask(delegation: string, call: Call, needsApproval: boolean): Promise<Verdict> {
+  ask(request: Omit<Hold, 'id' | 'since'>): Promise<Verdict> {
     if (this.#sealed) return Promise.resolve(CANCELLED);
-    const twin = this.#waiters.find(({ hold }) => hold.call.id === call.id);
+    const twin = this.#waiters.find(({ hold }) => hold.call.id === request.call.id);
     if (twin) return twin.verdict.promise;
-    const hold = { id: newId(), delegation, call, needsApproval, since: this.#clock.now() };
+    const hold = { ...request, id: newId(), since: this.#clock.now() };
     const verdict = Promise.withResolvers<Verdict>();
     this.#waiters.push({ hold, verdict });
-    this.#release();
+    this.release();
     return verdict.promise;
   }
 
   pause(): void {
     this.#position = 'paused';
-    this.#release();
+    this.release();
   }
 
   /** Steps do not add up: a second click must not let through a call that nobody has seen. */
   step(): void {
     this.#position = 'one-step';
-    this.#release();
+    this.release();
   }
 
   resume(): void {
     this.#position = 'open';
-    this.#release();
+    this.release();
   }
 
   /** An approved call still waits for a step or a resume. */
   approve(holdId: string): void {
     const waiter = this.#waiters.find(({ hold }) => hold.id === holdId);
     if (waiter) waiter.hold = { ...waiter.hold, needsApproval: false };
-    this.#release();
+    this.release();
   }
 
   deny(holdId: string, note: string): void {
@@ -99,6 +101,20 @@ export class Gate {
     this.clear();
   }
 
+  /** Lets through what may pass now. A step is for the first call alone. */
+  release(): void {
+    for (const waiter of this.hasStep ? this.#waiters.slice(0, 1) : this.#waiters) {
+      const { hold, verdict } = waiter;
+      if (this.#position === 'paused') break;
+      if (hold.needsApproval || !this.#watcher.clears(hold)) continue;
+      if (this.hasStep) this.#position = 'paused';
+      this.#waiters = this.#waiters.filter((other) => other !== waiter);
+      this.#watcher.passed(hold);
+      verdict.resolve({ decision: 'allow' });
+    }
+    this.#watcher.changed();
+  }
+
   #turnAway(chosen: (hold: Hold) => boolean, verdict: Verdict): void {
     const leaving = this.#waiters.filter(({ hold }) => chosen(hold));
     // The step was meant for the first call, and must not pass to the one behind it.
@@ -107,18 +123,6 @@ export class Gate {
     }
     this.#waiters = this.#waiters.filter((waiter) => !leaving.includes(waiter));
     for (const waiter of leaving) waiter.verdict.resolve(verdict);
-    this.#release();
-  }
-
-  #release(): void {
-    const next = this.paused ? this.#waiters.slice(0, this.hasStep ? 1 : 0) : this.#waiters;
-    const passing = next.filter(({ hold }) => !hold.needsApproval);
-    if (this.hasStep && passing.length > 0) this.#position = 'paused';
-    this.#waiters = this.#waiters.filter((waiter) => !passing.includes(waiter));
-    for (const { hold, verdict } of passing) {
-      this.#watcher.passed(hold);
-      verdict.resolve({ decision: 'allow' });
-    }
-    this.#watcher.changed();
+    this.release();
   }
 }

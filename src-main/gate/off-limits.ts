@@ -16,6 +16,7 @@ export function namesOwnFiles(call: Call, cwd: string, home: Home): boolean {
   const isOwn = (path: string): boolean =>
     isInside(home.workspace, path) ||
     isInside(home.adapters, path) ||
+    isInside(home.state, path) ||
     path.startsWith(home.database) ||
     path === home.adminFile;
   if (call.paths.some(isOwn)) return true;

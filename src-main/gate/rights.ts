@@ -1,32 +1,26 @@
-import type { Home } from '../base/home.ts';
-import type { Approval, Call } from './call.ts';
-import { namesOwnFiles } from './off-limits.ts';
-import { isInside } from './paths.ts';
+import { APPROVALS, type Approval, type Call } from './call.ts';
+import type { Reach } from './reach.ts';
 
-export type Ruling =
-  { readonly decision: 'allow' | 'ask' } | { readonly decision: 'deny'; readonly note: string };
+export type Ruling = 'allow' | 'ask' | 'deny';
 
-export interface Rights {
-  readonly approval: Approval;
-  readonly cwd: string;
-  readonly home: Home;
+/** What rights say of a call. `disposable`: its folder is a worktree that Flotilla made. */
+export function rule(approval: Approval, { effect, inside }: Reach, disposable: boolean): Ruling {
+  if (approval === 'full' || effect === 'none') return 'allow';
+  if (effect === 'reads') return inside ? 'allow' : 'ask';
+  if (approval === 'read-only') return 'deny';
+  return effect === 'edits' && inside && (approval === 'edits' || disposable) ? 'allow' : 'ask';
 }
 
-/** What a session's rights say of a call, before any pause. */
-export function rule(call: Call, { approval, cwd, home }: Rights): Ruling {
-  if (namesOwnFiles(call, cwd, home)) {
-    return { decision: 'deny', note: "Flotilla's own files are off limits to agents." };
+export function lesserOf(one: Approval, other: Approval): Approval {
+  return APPROVALS.indexOf(one) <= APPROVALS.indexOf(other) ? one : other;
+}
+
+/** What allowing a call for good covers, in words. Two calls with the same words are the same. */
+export function grantFor(call: Call, { effect, inside, paths }: Reach): string {
+  if (call.command !== undefined) return `Run ${call.command}`;
+  if (effect === 'edits' && inside) return 'Edit files in its folder';
+  if (effect !== 'anything' && paths.length > 0) {
+    return `${effect === 'edits' ? 'Edit' : 'Read'} ${paths.join(', ')}`;
   }
-  const staysInside = call.paths.length > 0 && call.paths.every((path) => isInside(cwd, path));
-  switch (approval) {
-    case 'full':
-      return { decision: 'allow' };
-    case 'edits':
-      return { decision: ['read', 'edit'].includes(call.kind) && staysInside ? 'allow' : 'ask' };
-    case 'ask':
-      return { decision: 'ask' };
-    case 'read-only':
-      if (call.kind === 'read') return { decision: staysInside ? 'allow' : 'ask' };
-      return { decision: 'deny', note: 'This session is read-only.' };
-  }
+  return `Use ${call.tool ?? [call.title, call.input].join(' ').trim()}`;
 }

@@ -113,6 +113,11 @@ export class History implements AsyncDisposable {
     return this.#read('transcript', session, query);
   }
 
+  /** Where a session's transcript ends; 0 if it has none. */
+  lastSeq(session: string): Promise<number> {
+    return this.#read('lastSeq', session);
+  }
+
   /** How the delegations made since then stand, for each agent. */
   health(since: number): Promise<AgentHealth[]> {
     return this.#read('health', since);

@@ -70,6 +70,7 @@ export interface Operations {
   delegations(query: DelegationQuery): Promise<DelegationRecord[]>;
   session(id: string): SessionRecord | undefined;
   sessions(limit: number): SessionRecord[];
+  lastSeq(session: string): number;
   transcript(session: string, query: TranscriptQuery): TranscriptEntry[];
   health(since: number): AgentHealth[];
   close(): void;

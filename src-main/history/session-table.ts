@@ -69,6 +69,11 @@ export class SessionTable {
     return entries;
   }
 
+  lastSeq(session: string): number {
+    const last = this.#database.prepare('SELECT max(seq) AS seq FROM transcript WHERE session = ?');
+    return Number(last.get(session)?.seq ?? 0);
+  }
+
   /** Once private, always private: a later turn can repeat what an earlier one said. */
   #isPrivate(session: string, inPrivateNamespace: boolean): boolean {
     return inPrivateNamespace || this.#wasPrivate.get(session) !== undefined;

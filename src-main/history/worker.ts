@@ -36,6 +36,7 @@ function open(file: string, now: number): string | undefined {
     delegations: (query) => delegations.list(query),
     session: (id) => sessions.get(id),
     sessions: (limit) => sessions.list(limit),
+    lastSeq: (session) => sessions.lastSeq(session),
     transcript: (session, query) => sessions.transcript(session, query),
     health: (since) => delegations.health(since),
     close: () => {

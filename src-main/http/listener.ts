@@ -36,6 +36,10 @@ export class Listener implements AsyncDisposable {
         ];
   }
 
+  urlOf(path: string): string | undefined {
+    return this.listening.ok ? this.listening.url + path : undefined;
+  }
+
   async listen(port: number): Promise<Listening> {
     const { server, home, bus, madeKey } = this.#parts;
     const listening = await server.listen(this.#host, port);

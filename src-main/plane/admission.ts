@@ -33,7 +33,7 @@ export function admit(
   const local = policy.namespace(namespace);
 
   checkRoom(request, local, situation);
-  const parent = parentOf(request, ledger);
+  const parent = request.parent ?? claimedParent(request, ledger);
   const chain = parent ? [...parent.chain, initiator.id] : [initiator.id];
   const member = requireTarget(roster, { namespace, target, chain, session }, rules);
   const id = newId();
@@ -44,7 +44,8 @@ export function admit(
     initiator,
     target,
     prompt,
-    parentId: parent?.id,
+    brief: request.brief,
+    parent,
     rootId: parent?.rootId ?? id,
     chain,
     depth: (parent?.depth ?? 0) + (initiator.agent ? 1 : 0),
@@ -61,7 +62,7 @@ export function admit(
     outcome: undefined,
   };
   checkLineage(delegation, local, rules);
-  checkDeadline(delegation, parent, situation);
+  checkDeadline(delegation, situation);
   const objection = member.runtime.objection?.(delegation);
   if (objection) throw objection;
   return { delegation, member };
@@ -90,7 +91,7 @@ function checkRoom(
   }
 }
 
-function parentOf(request: DelegationRequest, ledger: Ledger): Delegation | undefined {
+function claimedParent(request: DelegationRequest, ledger: Ledger): Delegation | undefined {
   const { parentAlias, parentAdmission } = request;
   if (parentAlias === undefined) {
     if (parentAdmission === undefined) return undefined;
@@ -100,7 +101,7 @@ function parentOf(request: DelegationRequest, ledger: Ledger): Delegation | unde
     throw new Refusal('invalid', 'parent_delegation_id requires parent_admission');
   }
   const parent = ledger.find(request.namespace, parentAlias);
-  if (parent?.admission === parentAdmission && request.initiator.agent?.serving.has(parent)) {
+  if (parent?.admission === parentAdmission && request.initiator.agent?.serving?.has(parent)) {
     return parent;
   }
   // One message for all three cases, so that it tells nothing about other agents' work.
@@ -113,7 +114,7 @@ function checkLineage(delegation: Delegation, local: NamespacePolicy, rules: Rul
     if (!local.allowWorkerInitiation) {
       throw new Refusal('denied', `workers may not initiate delegations in ${namespace}`);
     }
-    if (local.requireParent && !delegation.parentId && initiator.agent.serving.size > 0) {
+    if (local.requireParent && !delegation.parent && initiator.agent.serving?.size) {
       const remedy = 'name it with parent_delegation_id and parent_admission';
       throw new Refusal('invalid', `in ${namespace}, a worker that is serving work must ${remedy}`);
     }
@@ -126,11 +127,7 @@ function checkLineage(delegation: Delegation, local: NamespacePolicy, rules: Rul
   }
 }
 
-function checkDeadline(
-  { deadline }: Delegation,
-  parent: Delegation | undefined,
-  { policy, now }: Situation,
-): void {
+function checkDeadline({ deadline, parent }: Delegation, { policy, now }: Situation): void {
   if (deadline === undefined) return;
   if (deadline <= now) throw new Refusal('denied', 'deadline is in the past');
   if (Math.floor((deadline - now) / 1000) > policy.maxDeadlineSecs) {

@@ -50,9 +50,15 @@ export interface Initiator {
   /** A logical id, or the name of something that is no agent, such as `operator`. */
   readonly id: string;
   /** Absent for an initiator that is no agent, which costs no depth. */
-  readonly agent?: Pick<Member, 'type' | 'serving'>;
+  readonly agent?: Pick<Member, 'type'> & Partial<Pick<Member, 'serving'>>;
   /** Called once for each of its delegations, after `delegation.ended`. */
   ended?(delegation: EndedDelegation): void;
+}
+
+/** How the work should be done. The router only carries it, and the layers above add to it. */
+export interface Brief {
+  /** The time that the work may take, not counting the time that it is held. */
+  readonly budgetSecs?: number;
 }
 
 export interface DelegationRequest {
@@ -62,12 +68,17 @@ export interface DelegationRequest {
   readonly prompt: string;
   /** The initiator's own name for the work: the wire's `delegation_id`. */
   readonly alias?: string;
+  /** For initiators in this process. Over the wire, a parent is claimed by alias and token. */
+  readonly parent?: Delegation;
   readonly parentAlias?: string;
   readonly parentAdmission?: number;
   /** Wall time in milliseconds. */
   readonly deadline?: number;
   /** Makes the work a turn of this session. A session's turns run one at a time, in order. */
   readonly session?: string;
+  readonly brief?: Brief;
+  /** It stays in the queue until `Router.release`. */
+  readonly withheld?: boolean;
 }
 
 /** Changed in place by the router alone; a listener that wants this moment's state copies it. */
@@ -79,7 +90,8 @@ export interface Delegation {
   readonly initiator: Initiator;
   readonly target: Target;
   readonly prompt: string;
-  readonly parentId?: string;
+  readonly brief?: Brief;
+  readonly parent?: Delegation;
   /** The id of the first delegation of its tree; its own, for a root. */
   readonly rootId: string;
   /** The initiators from the root down to its own. */
@@ -122,6 +134,11 @@ export interface DelegationRecord {
   readonly endedAt?: number;
 }
 
+/** Its parent first, and the root last. */
+export function* ancestorsOf({ parent }: Delegation): Generator<Delegation> {
+  for (let ancestor = parent; ancestor; ancestor = ancestor.parent) yield ancestor;
+}
+
 export function recordOf(delegation: Delegation): DelegationRecord {
   return {
     id: delegation.id,
@@ -133,7 +150,7 @@ export function recordOf(delegation: Delegation): DelegationRecord {
     prompt: delegation.prompt,
     result: delegation.outcome?.result,
     error: delegation.outcome?.error,
-    parentId: delegation.parentId,
+    parentId: delegation.parent?.id,
     rootId: delegation.rootId,
     session: delegation.session,
     createdAt: delegation.createdAt,

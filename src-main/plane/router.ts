@@ -38,8 +38,8 @@ export interface RouterParts {
 export class Router implements Disposable {
   readonly #parts: RouterParts;
   readonly #ledger = new Ledger();
-  /** Work that waits, in order; the value says whether it is stored yet, and so may start. */
-  readonly #queue = new Map<Delegation, boolean>();
+  /** Work that waits, in order, and what it waits for besides room. */
+  readonly #queue = new Map<Delegation, Set<'storage' | 'release'>>();
   readonly #busySessions = new Set<string>();
   readonly #subscriptions = new DisposableStack();
   #shuttingDown = false;
@@ -80,25 +80,31 @@ export class Router implements Disposable {
 
   /**
    * Queues the work, to start once it is stored and a match has room.
-   * A refusal is thrown at once; the promise rejects only if the work cannot be stored.
+   * A refusal is thrown at once; `stored` rejects only if the work cannot be stored.
    */
-  enqueue(request: DelegationRequest): Promise<Delegation> {
+  enqueue(request: DelegationRequest): { work: Delegation; stored: Promise<void> } {
     const { delegation } = this.#admit(request, PATIENT_RULES);
-    this.#queue.set(delegation, false);
+    this.#queue.set(delegation, new Set(request.withheld ? ['storage', 'release'] : ['storage']));
     this.#parts.bus.emit('delegation.queued', delegation);
-    return this.#store(delegation);
+    return { work: delegation, stored: this.#store(delegation) };
   }
 
-  async #store(delegation: Delegation): Promise<Delegation> {
-    try {
-      await this.#parts.stored();
-    } catch (error) {
-      this.#endItself(delegation, 'unroutable', 'failed', messageOf(error));
-      throw error;
-    }
-    if (this.#queue.has(delegation)) this.#queue.set(delegation, true);
+  /** Lets work that was `withheld` start. */
+  release(delegation: Delegation): void {
+    this.#queue.get(delegation)?.delete('release');
     this.#serveQueue();
-    return delegation;
+  }
+
+  /** Frees the slot of work that only waits for its children, which may need that very slot. */
+  lendSlot(delegation: Delegation): Disposable {
+    const { member } = delegation;
+    const lent = member?.serving.delete(delegation);
+    this.#serveQueueSoon();
+    return {
+      [Symbol.dispose]: (): void => {
+        if (lent && !delegation.outcome) member?.serving.add(delegation);
+      },
+    };
   }
 
   /** Like every ending, it does nothing to work that has ended already. */
@@ -178,6 +184,17 @@ export class Router implements Disposable {
     }
   }
 
+  async #store(delegation: Delegation): Promise<void> {
+    try {
+      await this.#parts.stored();
+    } catch (error) {
+      this.#endItself(delegation, 'unroutable', 'failed', messageOf(error));
+      throw error;
+    }
+    this.#queue.get(delegation)?.delete('storage');
+    this.#serveQueue();
+  }
+
   #start(delegation: Delegation, member: Member): boolean {
     const now = this.#parts.clock.now();
     delegation.status = 'running';
@@ -196,10 +213,9 @@ export class Router implements Disposable {
     return started;
   }
 
-  #latestDeadline({ parentId }: Delegation, now: number): number {
-    const parent = parentId === undefined ? undefined : this.get(parentId);
-    const longest = now + this.#parts.policy().maxDeadlineSecs * 1000;
-    return Math.min(longest, parent?.deadline ?? Infinity);
+  #latestDeadline({ parent, brief }: Delegation, now: number): number {
+    const secs = Math.min(this.#parts.policy().maxDeadlineSecs, brief?.budgetSecs ?? Infinity);
+    return Math.min(now + secs * 1000, parent?.deadline ?? Infinity);
   }
 
   /** Deferred, so that nothing starts while another change is still being announced. */
@@ -208,8 +224,8 @@ export class Router implements Disposable {
   }
 
   #serveQueue(): void {
-    for (const [work, stored] of this.#queue) {
-      if (!stored || (work.session !== undefined && this.#busySessions.has(work.session))) continue;
+    for (const [work, waitsFor] of this.#queue) {
+      if (waitsFor.size > 0 || this.#busySessions.has(work.session ?? '')) continue;
       const member = select(this.#parts.roster, work, PATIENT_RULES);
       if (!member) {
         this.#endItself(work, 'target-lost', 'target_disconnected', `${work.to} disconnected`);

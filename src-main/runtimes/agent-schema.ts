@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DEFAULT_LIMITS } from '../gate/budget.ts';
 import { APPROVALS } from '../gate/call.ts';
 import { LOCAL_NAMESPACE } from '../plane/identity.ts';
 import { PRESET_NAMES } from './acp/presets/index.ts';
@@ -22,6 +23,10 @@ const text = z
   .union([z.string(), z.number(), z.boolean()], 'expected text, a number, true or false')
   .transform(String);
 
+const command = z
+  .array(text, 'expected a list, such as [my-agent, --acp]')
+  .refine(([program]) => Boolean(program), 'the list must start with a program');
+
 const seconds = z.number().positive().max(MAX_TIMEOUT_SECS);
 
 function anyCase<const Value extends string>(values: readonly Value[]): z.ZodType<Value, string> {
@@ -35,10 +40,7 @@ export const agentSchema = z
     enabled: z.boolean().default(true),
     namespace: name.default(LOCAL_NAMESPACE),
     preset: anyCase(PRESET_NAMES).optional(),
-    command: z
-      .array(text, 'expected a list, such as [my-agent, --acp]')
-      .refine(([program]) => Boolean(program), 'the list must start with a program')
-      .optional(),
+    command: command.optional(),
     model: z
       .strictObject(
         {
@@ -72,6 +74,19 @@ export const agentSchema = z
           .default([1, 2, 5, 10, 30]),
       })
       .prefault({}),
+    setup: command.optional(),
+    fallback: name.optional(),
+    limits: z
+      .strictObject({
+        fanOut: z.int().positive().default(DEFAULT_LIMITS.fanOut),
+        sessions: z.int().positive().default(DEFAULT_LIMITS.sessions),
+        calls: z.int().positive().default(DEFAULT_LIMITS.calls),
+        timeSecs: z.number().positive().default(DEFAULT_LIMITS.timeSecs),
+        tokens: z.int().positive().default(DEFAULT_LIMITS.tokens),
+        costUsd: z.number().positive().default(DEFAULT_LIMITS.costUsd),
+      })
+      .prefault({}),
+    approvalTimeoutSecs: seconds.default(3600),
     startTimeoutSecs: seconds.default(60),
     silenceTimeoutSecs: seconds.default(900),
   })

@@ -92,17 +92,6 @@ export class LocalAgents implements Disposable {
 
   #definitionOf(entry: AgentEntry, startsPaused: boolean): LocalAgent {
     const runner = this.#runnerOf(entry);
-    const { namespace, name, approval, cwd, silenceTimeoutSecs } = entry;
-    return {
-      namespace,
-      name,
-      approval,
-      cwd,
-      silenceTimeoutSecs,
-      startsPaused,
-      recovery: entry.recovery,
-      gate: runner.gateLevel(entry),
-      start: runner.starter(entry),
-    };
+    return { ...entry, startsPaused, gate: runner.gateLevel(entry), start: runner.starter(entry) };
   }
 }

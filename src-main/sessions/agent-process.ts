@@ -3,12 +3,14 @@ import { messageOf } from '../base/refusal.ts';
 import type { Driver, DriverHost, Launch, Ready, StartDriver } from './driver.ts';
 
 export interface ProcessOwner extends DriverHost {
-  prepare(): Promise<Launch>;
+  prepare(stopped: AbortSignal): Promise<Launch>;
   ready(ready: Ready): void;
 }
 
 /** One try at running the agent. Once it is replaced, nothing that it says is heard. */
 interface Run {
+  readonly stopped: AbortController;
+  preparing?: Promise<Launch>;
   driver?: Driver;
   timer?: Disposable;
 }
@@ -28,25 +30,23 @@ export class AgentProcess {
   }
 
   launch(): void {
-    this.#run = {};
+    this.#run = { stopped: new AbortController() };
     void this.#bringUp(this.#run);
   }
 
   relaunch(afterSecs: number): void {
     void this.stop();
-    this.#run = { timer: this.#clock.after(afterSecs * 1000, () => this.launch()) };
+    const timer = this.#clock.after(afterSecs * 1000, () => this.launch());
+    this.#run = { stopped: new AbortController(), timer };
   }
 
-  /** Resolves to nothing if the agent was lost or stopped meanwhile. */
-  async prompt(text: string): Promise<'completed' | 'cancelled' | undefined> {
-    const run = this.#run;
-    try {
-      const ending = await run?.driver?.prompt(text);
-      return this.#run === run ? ending : undefined;
-    } catch (error) {
-      if (this.#run === run) throw error;
-      return undefined;
-    }
+  /** Aborts when the agent of this moment is stopped or replaced. */
+  get stopped(): AbortSignal {
+    return this.#run?.stopped.signal ?? AbortSignal.abort();
+  }
+
+  async prompt(text: string): Promise<'completed' | 'cancelled'> {
+    return (await this.#run?.driver?.prompt(text)) ?? 'cancelled';
   }
 
   async background(): Promise<string[]> {
@@ -57,7 +57,8 @@ export class AgentProcess {
     const run = this.#run;
     this.#run = undefined;
     run?.timer?.[Symbol.dispose]();
-    this.#stopped = Promise.all([this.#stopped, run?.driver?.stop()]);
+    run?.stopped.abort();
+    this.#stopped = Promise.allSettled([this.#stopped, run?.preparing, run?.driver?.stop()]);
     await this.#stopped;
   }
 
@@ -68,7 +69,8 @@ export class AgentProcess {
       if (current()) owner.lost(cause, crashed);
     };
     try {
-      const [launch] = await Promise.all([owner.prepare(), this.#stopped]);
+      run.preparing = owner.prepare(run.stopped.signal);
+      const [launch] = await Promise.all([run.preparing, this.#stopped]);
       if (!current()) return;
       run.driver = this.#start(launch, {
         report: (update) => {

@@ -1,3 +1,4 @@
+import type { Limits } from '../gate/budget.ts';
 import type { Approval } from '../gate/call.ts';
 import type { GateLevel } from '../plane/member.ts';
 import type { StartDriver } from './driver.ts';
@@ -10,6 +11,13 @@ export interface LocalAgent {
   readonly approval: Approval;
   readonly gate: GateLevel;
   readonly cwd?: string;
+  /** Runs in each new worktree. */
+  readonly setup?: readonly string[];
+  /** The agent that takes over a turn when this one is rate-limited. */
+  readonly fallback?: string;
+  /** They apply to the trees whose root it is. */
+  readonly limits: Limits;
+  readonly approvalTimeoutSecs: number;
   readonly silenceTimeoutSecs: number;
   readonly recovery: Recovery;
   readonly startsPaused: boolean;

@@ -30,7 +30,7 @@ export type Input =
   | { readonly type: 'ready'; readonly restorable: boolean }
   | { readonly type: 'answered'; readonly report: Report }
   | { readonly type: 'lost'; readonly cause: string; readonly crashed: boolean }
-  | { readonly type: 'end'; readonly state: EndState; readonly reason: string }
+  | { readonly type: 'end'; readonly state: EndState; readonly report: Report }
   /** The agent and all that it started are gone. */
   | { readonly type: 'gone' };
 
@@ -64,10 +64,8 @@ export function advance(life: Life, input: Input): Step {
       return endTurn(life, input.report);
     case 'lost':
       return recover(life, input.cause, input.crashed);
-    case 'end': {
-      const status = input.state === 'failed' ? 'failed' : 'cancelled';
-      return end(life, input.state, { status, error: input.reason });
-    }
+    case 'end':
+      return end(life, input.state, input.report);
     case 'gone':
       return [life];
   }

@@ -1,30 +1,26 @@
-import type { Bus } from '../base/bus.ts';
-import type { Clock } from '../base/clock.ts';
-import type { Home } from '../base/home.ts';
-import type { Mask } from '../base/mask.ts';
-import { messageOf } from '../base/refusal.ts';
+import { newKey } from '../base/ids.ts';
 import { excerpt } from '../base/truncate.ts';
-import type { Delegation, Initiator, Report } from '../plane/delegation.ts';
-import type { Router } from '../plane/router.ts';
-import type { LocalAgent } from './agent.ts';
+import type { Call } from '../gate/call.ts';
+import type { Delegation, Ending, Report } from '../plane/delegation.ts';
+import { logicalId } from '../plane/identity.ts';
+import type { Thread } from '../threads/thread.ts';
 import { AgentProcess } from './agent-process.ts';
+import type { LocalAgent } from './agent.ts';
+import { bind } from './binding.ts';
 import { Checkpoint } from './checkpoint.ts';
-import type { AgentUpdate, Ready, Usage } from './driver.ts';
-import { prepareFolder } from './folder.ts';
+import { Delegator } from './delegator.ts';
+import type { AgentUpdate, Launch, Ready } from './driver.ts';
+import { actingBelow, descendantsOf, workBelow } from './family.ts';
+import { Judge } from './judge.ts';
 import { advance, newLife, type Effect, type EndState, type Input, type Life } from './machine.ts';
+import { Meter } from './meter.ts';
+import type { SessionParts } from './parts.ts';
 import { Scribe } from './scribe.ts';
 import { stateOf } from './state.ts';
-import { MAX_ANSWER_CHARS, Turn } from './turn.ts';
-import type { Mode, SessionView } from './view.ts';
-import { Watchdog } from './watchdog.ts';
-
-export interface SessionParts {
-  readonly bus: Bus;
-  readonly clock: Clock;
-  readonly mask: Mask;
-  readonly home: Home;
-  readonly router: Router;
-}
+import { Tickets } from './tickets.ts';
+import type { Tree } from './tree.ts';
+import { Turn } from './turn.ts';
+import type { Mode, SessionRecord, SessionState, SessionView } from './view.ts';
 
 export interface SessionSetup {
   readonly id: string;
@@ -33,71 +29,94 @@ export interface SessionSetup {
   readonly prompt: string;
   readonly mode: Mode;
   readonly cwd: string;
+  readonly binding: string;
+  readonly parentThread?: Thread;
+  readonly tree: Tree;
+  readonly parent?: Session;
+  /** Finds a live session, for the controls of its children. */
+  readonly find: (id: string) => Session | undefined;
+  /** For a session that a restart interrupted: what it was, and where its transcript ends. */
+  readonly earlier?: SessionRecord & { readonly lastSeq: number };
 }
 
 /** The actor: it feeds what happens to the state machine, and carries out the effects. */
 export class Session {
   readonly id: string;
   readonly agent: LocalAgent;
+  readonly mode: Mode;
+  readonly tree: Tree;
+  readonly parent?: Session;
+  /** Its bearer on `/mcp`. */
+  readonly token = newKey();
+  readonly judge: Judge;
   readonly checkpoint: Checkpoint;
+  readonly delegator: Delegator;
   /** Resolves when its processes are gone and its state is final. */
   readonly ended: Promise<void>;
+  thread?: Thread;
   readonly #parts: SessionParts;
   readonly #setup: SessionSetup;
   readonly #scribe: Scribe;
+  readonly #meter: Meter;
+  readonly #tickets: Tickets;
   readonly #process: AgentProcess;
-  readonly #createdAt: number;
   readonly #end = Promise.withResolvers<undefined>();
   #life: Life;
   #turn?: Turn;
-  #watchdog?: Watchdog;
-  #ready?: Ready;
-  #usage: Usage = {};
-  #turns = 0;
-  #latestTurn?: string;
-  #error?: string;
-  #endedAt?: number;
+  /** The part of its record that changes as things happen to it. */
+  #facts: Ready &
+    Pick<SessionRecord, 'title' | 'turns' | 'delegation' | 'error' | 'createdAt' | 'endedAt'>;
   #announcing = false;
 
   constructor(parts: SessionParts, setup: SessionSetup) {
-    const { id, agent, cwd } = setup;
-    const { clock, mask, home } = parts;
+    const { id, agent, mode, tree, parent, earlier } = setup;
+    const { clock, mask } = parts;
     this.id = id;
     this.agent = agent;
+    this.mode = mode;
+    this.tree = tree;
+    this.parent = parent;
     this.ended = this.#end.promise;
     this.#parts = parts;
     this.#setup = setup;
-    this.#createdAt = clock.now();
-    this.#life = newLife(setup.mode, agent.recovery);
-    this.#scribe = new Scribe(parts, { id, namespace: agent.namespace });
-    this.checkpoint = new Checkpoint({
-      clock,
-      mask,
-      scribe: this.#scribe,
-      rights: { approval: agent.approval, cwd, home },
-      lookInBackground: () => this.#process.background(),
-      changed: () => this.changed(),
+    this.#life = { ...newLife(mode, agent.recovery), restorable: earlier !== undefined };
+    this.#facts = {
+      title: earlier?.title ?? excerpt(mask.text(setup.prompt)),
+      gate: agent.gate,
+      conversation: earlier?.conversation,
+      turns: earlier?.turns ?? 0,
+      createdAt: earlier?.createdAt ?? clock.now(),
+    };
+    this.#scribe = new Scribe(parts, { id, namespace: agent.namespace }, earlier?.lastSeq);
+    this.#meter = new Meter(tree.budget, earlier?.usage);
+    this.judge = new Judge(parts, this, earlier?.approval ?? parent?.judge.approval);
+    this.checkpoint = new Checkpoint(parts, this, this.#scribe, () => this.#process.background());
+    this.checkpoint.calls = earlier?.calls ?? 0;
+    this.delegator = new Delegator(parts, { ...agent, type: 'worker' }, setup.find, this);
+    this.#tickets = new Tickets({
+      report: (update) => this.#hear(update),
+      ask: async (call, withdrawn) =>
+        this.turn ? this.checkpoint.ask(this.turn.id, call, withdrawn) : { decision: 'cancelled' },
     });
     this.#process = new AgentProcess(clock, agent.start, {
-      prepare: async () => {
-        await prepareFolder(cwd, home);
-        return { session: id, cwd, conversation: this.#ready?.conversation };
-      },
+      prepare: (stopped) => this.#prepare(stopped),
       ready: (ready) => {
-        this.#ready = ready;
+        this.#facts = { ...this.#facts, ...ready };
         this.#feed({ type: 'ready', restorable: ready.conversation !== undefined });
       },
       report: (update) => this.#hear(update),
-      ask: (call, withdrawn) =>
-        this.#turn
-          ? this.checkpoint.ask(this.#turn.delegation.id, call, withdrawn)
-          : Promise.resolve({ decision: 'cancelled' }),
+      ask: (call, withdrawn) => this.#tickets.ask(call, withdrawn),
       lost: (cause, crashed = false) => this.#feed({ type: 'lost', cause, crashed }),
     });
   }
 
-  get mode(): Mode {
-    return this.#setup.mode;
+  get cwd(): string {
+    return this.thread?.folder ?? this.#setup.cwd;
+  }
+
+  /** The delegation that it is working on. */
+  get turn(): Delegation | undefined {
+    return this.#turn?.delegation;
   }
 
   /** False from the moment that its ending begins. */
@@ -105,64 +124,104 @@ export class Session {
     return this.#life.end === undefined;
   }
 
-  /** Whether it has a turn to step through, now or in its queue. */
+  get ready(): boolean {
+    return this.#life.phase === 'ready';
+  }
+
+  /** Whether it has a turn, now or in its queue. */
   get hasWork(): boolean {
     return this.#turn !== undefined || this.#queue().length > 0;
   }
 
+  get waitsFor(): SessionView['waitsFor'] {
+    const { gate, waitsForThread } = this.checkpoint;
+    if (this.tree.budget.reached && gate.holds.length > 0) return 'limit';
+    if (waitsForThread) return 'thread';
+    if (this.#turn?.resumesAt !== undefined) return 'rate-limit';
+    return this.delegator.waiting ? 'children' : undefined;
+  }
+
+  /** Its state if nothing were below it. */
+  get ownState(): SessionState {
+    return this.#stateWith([]);
+  }
+
   take(delegation: Delegation): void {
     const { id, initiator, prompt } = delegation;
-    this.#turn = new Turn(delegation);
-    this.#turns++;
-    this.#latestTurn = this.#scribe.delegation = id;
-    this.#error = undefined;
-    this.#scribe.write({ type: 'prompt', from: initiator.id, text: prompt });
+    const { clock } = this.#parts;
+    const scribe = this.#scribe;
+    this.#turn = new Turn({ clock, session: this, process: this.#process, scribe }, delegation);
+    this.#facts = {
+      ...this.#facts,
+      turns: this.#facts.turns + 1,
+      delegation: id,
+      error: undefined,
+    };
+    scribe.delegation = id;
+    scribe.write({ type: 'prompt', from: initiator.id, text: prompt });
     this.#feed({ type: 'turn', prompt });
   }
 
-  /** Refuses its held calls and drops its queue at once. The state follows its processes. */
-  end(state: EndState, reason: string): Promise<void> {
-    this.#feed({ type: 'end', state, reason });
+  /** Runs a tool of Flotilla's own `/mcp` once the gate has let it through. */
+  useTool<Result>(
+    call: Omit<Call, 'id'>,
+    act: () => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
+    return this.#tickets.use(call, act, signal);
+  }
+
+  /** Refuses its held calls, and drops its queue and its tree at once. The state follows its processes. */
+  end(
+    state: EndState,
+    reason: string,
+    status: Ending = state === 'failed' ? state : 'cancelled',
+  ): Promise<void> {
+    this.#feed({
+      type: 'end',
+      state,
+      report: { status, error: state === 'completed' ? undefined : reason },
+    });
     return this.ended;
   }
 
   view(): SessionView {
-    const { id, agent, checkpoint } = this;
-    const { gate, stillness, stepped } = checkpoint;
-    const { from, mode, cwd, prompt } = this.#setup;
-    const { mask } = this.#parts;
-    const life = this.#life;
-    const ending = life.phase === 'ending' ? life.end?.state : undefined;
+    const { id, agent, mode, cwd, thread, checkpoint } = this;
+    const { gate, stillness } = checkpoint;
+    const { mask, router } = this.#parts;
+    const { phase, end } = this.#life;
+    const pauseRequested = gate.paused && this.open;
+    const awaitsTree = pauseRequested && checkpoint.control !== 'pause-session';
+    const stillRunning = awaitsTree ? actingBelow(router, this) : [];
+    const ending = phase === 'ending' ? end?.state : undefined;
     return {
+      ...mask.data(this.#facts),
       id,
       namespace: agent.namespace,
       agent: agent.name,
-      from,
-      title: excerpt(mask.text(prompt)),
+      from: this.#setup.from,
       mode,
       cwd,
-      approval: agent.approval,
-      state: stateOf({ life, gate, still: stillness.still, stepped }),
-      gate: this.#ready?.gate ?? agent.gate,
-      payer: this.#ready?.payer,
-      conversation: this.#ready?.conversation,
-      delegation: this.#latestTurn,
-      turns: this.#turns,
+      thread: thread?.id,
+      branch: thread?.branch,
+      parent: this.parent?.id,
+      approval: this.judge.approval,
+      state: this.#stateWith(stillRunning),
       calls: checkpoint.calls,
-      usage: this.#usage,
-      error: mask.data(this.#error),
-      createdAt: this.#createdAt,
-      endedAt: this.#endedAt,
-      live: life.phase !== 'ended',
+      usage: this.#meter.usage,
+      live: phase !== 'ended',
       queue: this.#queue().map((turn) => ({
         id: turn.id,
         prompt: excerpt(mask.text(turn.prompt)),
       })),
       held: gate.holds,
-      pauseRequested: gate.paused && this.open,
+      pauseRequested,
       ending: ending === 'interrupted' ? 'cancelled' : ending,
-      background: gate.paused && this.open ? mask.data(stillness.background) : [],
-      stalled: this.#watchdog?.stalled ?? false,
+      background: pauseRequested ? mask.data(stillness.background) : [],
+      stillRunning,
+      waitsFor: this.waitsFor,
+      resumesAt: this.#turn?.resumesAt,
+      stalled: this.#turn?.time.stalled ?? false,
     };
   }
 
@@ -173,6 +232,19 @@ export class Session {
     queueMicrotask(() => {
       this.#announcing = false;
       this.#parts.bus.emit('session.changed', this.view());
+    });
+    // A pause above it may have been waiting for this.
+    this.parent?.changed();
+  }
+
+  #stateWith(stillRunning: readonly string[]): SessionState {
+    const { gate, stillness, control } = this.checkpoint;
+    return stateOf({
+      life: this.#life,
+      gate,
+      waitsFor: this.waitsFor,
+      still: stillness.still && stillRunning.length === 0,
+      stepping: control.startsWith('step') && stillness.background.length === 0,
     });
   }
 
@@ -195,11 +267,13 @@ export class Session {
       case 'launch':
         return this.#process.launch();
       case 'relaunch':
-        this.#settle();
+        this.checkpoint.settle();
         this.#scribe.notice(`${effect.cause} Restarting it in ${effect.afterSecs} s.`);
         return this.#process.relaunch(effect.afterSecs);
       case 'prompt':
-        return void this.#converse(effect.text);
+        return void this.#turn?.run(effect.text).then((report) => {
+          if (report) this.#feed({ type: 'answered', report });
+        });
       case 'report':
         return this.#report(effect.report);
       case 'stop':
@@ -207,74 +281,63 @@ export class Session {
     }
   }
 
-  async #converse(text: string): Promise<void> {
-    this.#watchdog ??= this.#watchForSilence();
-    const ending = await this.#process.prompt(text).then(
-      (status) => status && { status },
-      (error: unknown) => ({ status: 'failed' as const, error: messageOf(error) }),
-    );
-    if (!ending) return;
-    this.#settle();
-    const notes = this.checkpoint.takeNotes();
-    if (notes.length > 0 && ending.status !== 'failed') {
-      this.#turn?.breakParagraph();
-      return this.#converse(notes.join('\n\n'));
-    }
-    this.#feed({ type: 'answered', report: { ...ending, result: this.#turn?.answer } });
-  }
-
-  #watchForSilence(): Watchdog {
-    const limitSecs = this.agent.silenceTimeoutSecs;
-    const { gate, stillness } = this.checkpoint;
-    const cause = `The agent hangs: it was silent for longer than silenceTimeoutSecs = ${limitSecs}.`;
-    return new Watchdog(this.#parts.clock, {
-      limitSecs,
-      excused: () => gate.holds.length > 0 || stillness.busy,
-      stalledChanged: () => this.changed(),
-      hung: () => void this.end('failed', cause),
-    });
+  async #prepare(stopped: AbortSignal): Promise<Launch> {
+    this.thread ??= await bind(this.#parts, this.#setup, stopped);
+    this.tree.threads.add(this.thread.id);
+    this.#meter.restart();
+    const url = this.#parts.toolsUrl();
+    const tools = url === undefined ? undefined : { url, token: this.token };
+    return { session: this.id, cwd: this.cwd, conversation: this.#facts.conversation, tools };
   }
 
   #hear(update: AgentUpdate): void {
-    this.#watchdog?.heard();
+    this.#turn?.hear(update);
     if (update.type === 'usage') {
-      this.#usage = { ...this.#usage, ...update.usage };
+      this.#meter.read(update.usage);
       return this.changed();
     }
-    if (update.type === 'call') this.checkpoint.track(update.call, update.status);
-    this.#scribe.write(update);
-    this.#turn?.hear(update);
-    if ((this.#turn?.answer.length ?? 0) > MAX_ANSWER_CHARS) {
-      void this.end('failed', `The agent's answer is over ${MAX_ANSWER_CHARS} characters.`);
+    if (update.type === 'call') {
+      this.checkpoint.track(update.call, update.status);
+      if (update.status !== 'pending' && update.status !== 'running')
+        this.#tickets.void(update.call.id);
     }
-  }
-
-  #settle(): void {
-    this.#watchdog?.[Symbol.dispose]();
-    this.#watchdog = undefined;
-    this.checkpoint.settle();
+    this.#scribe.write(update);
   }
 
   #report(report: Report): void {
-    const delegation = this.#turn?.delegation;
-    if (!delegation) return;
+    const turn = this.#turn;
+    if (!turn) return;
+    turn[Symbol.dispose]();
     this.#turn = undefined;
-    this.#parts.router.report(delegation, report);
+    this.#parts.router.report(turn.delegation, report);
     // The router's outcome is the one that counts: a deadline may have come first.
-    const { status, error } = delegation.outcome ?? report;
-    if (status !== 'completed') this.#error = error;
+    const { status, error } = turn.delegation.outcome ?? report;
+    if (status !== 'completed') this.#facts = { ...this.#facts, error };
     this.#scribe.write({ type: 'outcome', status, error });
     this.#scribe.delegation = undefined;
   }
 
   async #stop(): Promise<void> {
-    this.checkpoint[Symbol.dispose]();
-    this.#settle();
-    const self: Initiator = { id: `${this.agent.namespace}/${this.agent.name}` };
-    for (const turn of this.#queue()) this.#parts.router.cancel(turn, self, 'its session ended');
-    await this.#process.stop();
-    this.#endedAt = this.#parts.clock.now();
-    this.#error = this.#life.end?.report.error;
+    const { router, clock } = this.#parts;
+    const { state = 'cancelled', report } = this.#life.end ?? {};
+    const self = { id: logicalId(this.agent) };
+    this.checkpoint.gate.seal();
+    // At a quit the router ends the turns, in a way that tells them from cancelled ones.
+    const dropped = state === 'interrupted' ? [] : this.#queue();
+    for (const turn of dropped) router.cancel(turn, self, 'Its session ended.');
+    const below = descendantsOf(this).map((child) => {
+      const ordinary = child.hasWork ? 'cancelled' : 'completed';
+      const shared = state === 'interrupted' || state === 'cancelled';
+      return child.end(shared ? state : ordinary, 'Its parent ended.');
+    });
+    for (const work of workBelow(router, this)) {
+      // A session reports its own turn, once its processes are gone.
+      if (work.member?.kind !== 'local') router.cancel(work, self, 'Its parent ended.');
+    }
+    await Promise.all([this.#process.stop(), ...below]);
+
+    this.checkpoint.settle();
+    this.#facts = { ...this.#facts, endedAt: clock.now(), error: report?.error };
     this.#feed({ type: 'gone' });
     this.#scribe[Symbol.dispose]();
     this.#end.resolve(undefined);

@@ -1,11 +1,16 @@
 import { join } from 'node:path';
 import { newId } from '../base/ids.ts';
 import { Refusal } from '../base/refusal.ts';
-import type { Delegation, Initiator } from '../plane/delegation.ts';
+import { ancestorsOf, type Delegation, type Initiator } from '../plane/delegation.ts';
+import { logicalId, type Identity } from '../plane/identity.ts';
 import type { Member, Runtime } from '../plane/member.ts';
 import type { LocalAgent } from './agent.ts';
+import { namesAThread, requireThread } from './binding.ts';
+import { Delegator } from './delegator.ts';
 import { expandFolder, prepareFolder } from './folder.ts';
-import { Session, type SessionParts } from './session.ts';
+import type { SessionParts } from './parts.ts';
+import { Session, type SessionSetup } from './session.ts';
+import { Tree } from './tree.ts';
 import type { Mode } from './view.ts';
 
 export interface SessionRequest {
@@ -13,6 +18,7 @@ export interface SessionRequest {
   readonly prompt: string;
   readonly mode: Mode;
   readonly cwd?: string;
+  readonly thread?: string;
   readonly paused?: boolean;
 }
 
@@ -20,6 +26,10 @@ export interface SessionRequest {
 export class Sessions implements Disposable {
   readonly #parts: SessionParts;
   readonly #live = new Map<string, Session>();
+  readonly #byToken = new Map<string, Session>();
+  readonly #outsiders = new Map<string, Delegator>();
+  /** For work that began over the wire, whose sessions share a root but no parent session. */
+  readonly #treesByRoot = new WeakMap<Delegation, Tree>();
   readonly #definitions = new WeakMap<Runtime, () => LocalAgent>();
   readonly #subscriptions = new DisposableStack();
   #pausedAll = false;
@@ -35,12 +45,22 @@ export class Sessions implements Disposable {
     return this.#pausedAll;
   }
 
-  get(id: string): Session | undefined {
-    return this.#live.get(id);
-  }
+  readonly get = (id: string): Session | undefined => this.#live.get(id);
 
   all(): Session[] {
     return [...this.#live.values()];
+  }
+
+  byToken(token: string): Session | undefined {
+    return this.#byToken.get(token);
+  }
+
+  /** For an agent that only calls `/mcp`. Its handles last as long as this run of Flotilla. */
+  delegatorFor(identity: Identity): Delegator {
+    const id = logicalId(identity);
+    const delegator = this.#outsiders.get(id) ?? new Delegator(this.#parts, identity, this.get);
+    this.#outsiders.set(id, delegator);
+    return delegator;
   }
 
   /** How the router reaches a local agent. Work that names no session gets one of its own. */
@@ -48,12 +68,7 @@ export class Sessions implements Disposable {
     const runtime: Runtime = {
       needsDeadline: false,
       start: (delegation) => {
-        const { initiator, prompt } = delegation;
-        delegation.session ??= this.#open(currentDefinition(), {
-          initiator,
-          prompt,
-          mode: 'run',
-        }).id;
+        delegation.session ??= this.#openFor(delegation, currentDefinition()).id;
         const session = this.#of(delegation);
         if (!session?.open) return false;
         session.take(delegation);
@@ -75,38 +90,57 @@ export class Sessions implements Disposable {
   }
 
   async start(agent: LocalAgent, request: SessionRequest): Promise<Session> {
-    const typed = request.cwd ?? agent.cwd;
-    if (typed !== undefined) await prepareFolder(expandFolder(typed), this.#parts.home);
+    const { initiator, prompt, mode, thread: binding = 'auto' } = request;
     const id = newId();
+    const typed = request.cwd ?? agent.cwd;
+    const cwd = this.#folderFor(id, typed);
+    if (namesAThread(binding)) await requireThread(this.#parts, binding);
+    else if (typed !== undefined) await prepareFolder(cwd, this.#parts.home);
     // In this order, a refusal leaves no session behind.
-    const stored = this.#enqueue(agent, id, request);
-    const session = this.#open(agent, request, id);
+    const stored = this.#enqueue({ id, agent }, initiator, prompt);
+    const session = this.#open({ id, agent, from: initiator.id, prompt, mode, cwd, binding });
+    if (request.paused) session.checkpoint.pause('person', 'pause-tree');
     await stored;
     return session;
   }
 
-  async prompt(session: Session, initiator: Initiator, prompt: string): Promise<Delegation> {
+  /** Brings back a session that a restart interrupted, under its own id and with its context. */
+  async revive(
+    agent: LocalAgent,
+    earlier: NonNullable<SessionSetup['earlier']>,
+    initiator: Initiator,
+    prompts: readonly string[],
+  ): Promise<Session> {
+    const { id, from, title: prompt, mode, cwd, thread: binding = 'auto' } = earlier;
+    if (this.#live.has(id)) throw new Refusal('conflict', 'The session is running again already.');
+    const stored = prompts.map((text) => this.#enqueue({ id, agent }, initiator, text));
+    const session = this.#open({ id, agent, from, prompt, mode, cwd, binding, earlier });
+    await Promise.all(stored);
+    return session;
+  }
+
+  async prompt(session: Session, initiator: Initiator, prompt: string): Promise<void> {
     if (session.mode === 'run') {
       throw new Refusal('conflict', 'A run takes one prompt. Start it in mode session for more.');
     }
-    return this.#enqueue(session.agent, session.id, { initiator, prompt });
+    await this.#enqueue(session, initiator, prompt);
   }
 
   pauseAll(): void {
     this.#pausedAll = true;
-    for (const session of this.#live.values()) session.checkpoint.pause();
+    for (const { checkpoint } of this.#live.values()) checkpoint.pause('person', 'pause-tree');
     this.#parts.bus.emit('sessions.paused-all', true);
   }
 
   resumeAll(): void {
     this.#pausedAll = false;
-    for (const session of this.#live.values()) session.checkpoint.resume();
+    for (const { checkpoint } of this.#live.values()) checkpoint.resume('person');
     this.#parts.bus.emit('sessions.paused-all', false);
   }
 
-  /** Ends every session because Flotilla is stopping. */
-  async interrupt(): Promise<void> {
-    await Promise.all(this.all().map((session) => session.end('interrupted', 'Flotilla quit.')));
+  /** Ends every session. With `interrupted`, the next start offers to resume them. */
+  async endAll(state: 'cancelled' | 'interrupted', reason: string): Promise<void> {
+    await Promise.all(this.all().map((session) => session.end(state, reason)));
   }
 
   [Symbol.dispose](): void {
@@ -114,23 +148,63 @@ export class Sessions implements Disposable {
   }
 
   #enqueue(
-    { namespace, name }: LocalAgent,
-    session: string,
-    { initiator, prompt }: Pick<SessionRequest, 'initiator' | 'prompt'>,
-  ): Promise<Delegation> {
-    return this.#parts.router.enqueue({ initiator, namespace, target: { name }, prompt, session });
+    { id, agent }: Pick<Session, 'id' | 'agent'>,
+    initiator: Initiator,
+    prompt: string,
+  ): Promise<void> {
+    const { namespace, name } = agent;
+    return this.#parts.router.enqueue({
+      initiator,
+      namespace,
+      target: { name },
+      prompt,
+      session: id,
+    }).stored;
   }
 
-  #open(agent: LocalAgent, request: SessionRequest, id = newId()): Session {
-    const { initiator, prompt, mode } = request;
-    const cwd = expandFolder(request.cwd ?? agent.cwd ?? join(this.#parts.home.scratch, id));
-    const session = new Session(this.#parts, { id, agent, from: initiator.id, prompt, mode, cwd });
-    if (request.paused === true || agent.startsPaused || this.#pausedAll)
-      session.checkpoint.pause();
-    this.#live.set(id, session);
-    session.changed();
-    void session.ended.then(() => this.#live.delete(id));
+  #openFor(work: Delegation, agent: LocalAgent): Session {
+    const { initiator, prompt, brief = {} } = work;
+    const ancestors = [...ancestorsOf(work)];
+    const parent = ancestors.map((ancestor) => this.#of(ancestor)).find(Boolean);
+    const root = ancestors.at(-1) ?? work;
+    const id = newId();
+    const session = this.#open({
+      id,
+      agent,
+      from: initiator.id,
+      prompt,
+      mode: brief.mode ?? 'run',
+      cwd: this.#folderFor(id, agent.cwd),
+      binding: brief.thread ?? 'auto',
+      parentThread: brief.spawner?.thread,
+      parent,
+      tree: parent?.tree ?? this.#treesByRoot.get(root),
+    });
+    this.#treesByRoot.set(root, session.tree);
+    const { pausedBy, control } = parent?.checkpoint ?? {};
+    if (pausedBy && control !== 'step-over') session.checkpoint.pause(pausedBy, 'pause-tree');
     return session;
+  }
+
+  #open(setup: Omit<SessionSetup, 'tree' | 'find'> & { tree?: Tree }): Session {
+    const { id, agent, tree = new Tree(this.#parts, agent) } = setup;
+    const session = new Session(this.#parts, { ...setup, tree, find: this.get });
+    tree.add(session);
+    this.#live.set(id, session);
+    this.#byToken.set(session.token, session);
+    this.#parts.mask.add(session.token);
+    if (agent.startsPaused || this.#pausedAll) session.checkpoint.pause('person', 'pause-tree');
+    session.changed();
+    void session.ended.then(() => {
+      this.#live.delete(id);
+      this.#byToken.delete(session.token);
+      void this.#parts.orders.remove((order) => order.session === id).catch(() => false);
+    });
+    return session;
+  }
+
+  #folderFor(id: string, typed?: string): string {
+    return expandFolder(typed ?? join(this.#parts.home.scratch, id));
   }
 
   #of({ session }: Delegation): Session | undefined {
@@ -142,7 +216,7 @@ export class Sessions implements Disposable {
     const session = this.#of(turn);
     if (!session) return;
     session.changed();
-    if (session.view().turns > 0 || session.hasWork) return;
+    if (session.thread || session.hasWork) return;
     void session.end(
       turn.status === 'cancelled' ? 'cancelled' : 'failed',
       turn.outcome?.error ?? '',

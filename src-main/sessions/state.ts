@@ -1,21 +1,26 @@
 import type { Gate } from '../gate/gate.ts';
 import type { Life } from './machine.ts';
-import type { SessionState } from './view.ts';
+import type { SessionState, SessionView } from './view.ts';
 
 export interface Observation {
   readonly life: Life;
   readonly gate: Pick<Gate, 'paused' | 'hasStep' | 'holds'>;
-  /** No call is running, and a look since the last one found nothing in the background. */
+  readonly waitsFor: SessionView['waitsFor'];
+  /** No call is running, nothing is in the background, and nothing below it acts. */
   readonly still: boolean;
-  /** The latest control was a step. */
-  readonly stepped: boolean;
+  /** A step was asked for, and is all that keeps it from being still. */
+  readonly stepping: boolean;
 }
 
+/** In these states, nothing of a session acts until somebody or something wakes it. */
+export const AT_REST: ReadonlySet<SessionState> = new Set(['idle', 'paused', 'waiting']);
+
 /** The state to show. It follows from what was observed, never from what was asked for alone. */
-export function stateOf({ life, gate, still, stepped }: Observation): SessionState {
+export function stateOf({ life, gate, waitsFor, still, stepping }: Observation): SessionState {
   switch (life.phase) {
     case 'unstarted':
-      return gate.paused ? 'paused' : 'starting';
+      if (gate.paused) return 'paused';
+      return life.restorable ? 'idle' : 'starting';
     case 'starting':
     case 'recovering':
       return life.phase;
@@ -27,11 +32,12 @@ export function stateOf({ life, gate, still, stepped }: Observation): SessionSta
       break;
   }
   const { holds } = gate;
+  const asks = (gate.paused ? holds.slice(0, 1) : holds).some((hold) => hold.needsApproval);
+  if ((asks || waitsFor === 'limit') && (!gate.paused || gate.hasStep)) return 'waiting';
   if (!gate.paused) {
-    if (holds.some((hold) => hold.needsApproval)) return 'waiting';
+    if (waitsFor === 'rate-limit') return 'recovering';
     return life.inTurn ? 'running' : 'idle';
   }
-  if (gate.hasStep && holds[0]?.needsApproval) return 'waiting';
-  if (still && (holds.length > 0 || !life.inTurn)) return 'paused';
-  return stepped ? 'stepping' : 'pausing';
+  if (still && (holds.length > 0 || !life.inTurn || waitsFor !== undefined)) return 'paused';
+  return stepping ? 'stepping' : 'pausing';
 }

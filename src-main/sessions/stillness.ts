@@ -3,7 +3,7 @@ import type { Clock } from '../base/clock.ts';
 const LOOK_AGAIN_MS = 500;
 
 /** Watches whether anything of a session is acting: a call, or what a call left running. */
-export class Stillness implements Disposable {
+export class Stillness {
   readonly #clock: Clock;
   readonly #lookInBackground: () => Promise<string[]>;
   readonly #changed: () => void;
@@ -49,10 +49,6 @@ export class Stillness implements Disposable {
   watch(wanted: boolean): void {
     if (!wanted) this.#stopLooking();
     else if (!this.busy && !this.still && !this.#look) this.#planLook();
-  }
-
-  [Symbol.dispose](): void {
-    this.#stopLooking();
   }
 
   #planLook(): void {

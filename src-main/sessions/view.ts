@@ -30,6 +30,12 @@ export interface SessionRecord {
   readonly title: string;
   readonly mode: Mode;
   readonly cwd: string;
+  /** Set once it has started. */
+  readonly thread?: string;
+  readonly branch?: string;
+  /** The nearest session above it in its tree. */
+  readonly parent?: string;
+  /** The rights in force: at most its parent's, unless the person raised them. */
   readonly approval: Approval;
   readonly state: SessionState;
   readonly gate: GateLevel;
@@ -60,6 +66,12 @@ export interface SessionView extends SessionRecord {
   readonly ending?: FinalState;
   /** Commands left running in the background, which keep it from being `paused`. */
   readonly background: readonly string[];
+  /** The agents below it in its tree that keep it from being `paused`. */
+  readonly stillRunning: readonly string[];
+  /** What it waits for, where that is neither a pause nor an approval. */
+  readonly waitsFor?: 'limit' | 'thread' | 'children' | 'rate-limit';
+  /** When it tries again after a rate limit. */
+  readonly resumesAt?: number;
   /** The turn has been silent for a long time. */
   readonly stalled: boolean;
 }

@@ -4,11 +4,16 @@ import { systemClock } from '../../src-main/base/clock.ts';
 import type { Call, Hold } from '../../src-main/gate/call.ts';
 import { Gate } from '../../src-main/gate/gate.ts';
 
-const callOf = (id: string): Call => ({ id, kind: 'shell', title: id, paths: [], diffs: [] });
+const holdOf = (id: string, needsApproval: boolean) => ({
+  delegation: 'turn',
+  needsApproval,
+  call: { id, kind: 'shell', title: id, paths: [], diffs: [] } satisfies Call,
+});
 
 function watchedGate() {
   const passed: Hold[] = [];
   const gate = new Gate(systemClock, {
+    clears: () => true,
     passed: (hold) => passed.push(hold),
     changed: () => undefined,
   });
@@ -46,7 +51,7 @@ test('no call passes unapproved, sealed, or paused without a step of its own', a
         if (next.type === 'ask') {
           const id = String(index);
           if (next.needsApproval) barred.add(id);
-          verdicts.set(id, gate.ask('turn', callOf(id), next.needsApproval));
+          verdicts.set(id, gate.ask(holdOf(id, next.needsApproval)));
         } else if (!('pick' in next)) {
           allowance = { pause: 0, step: 1, resume: Infinity, clear: allowance, seal: allowance }[
             next.type
@@ -82,7 +87,7 @@ test('no call passes unapproved, sealed, or paused without a step of its own', a
 test('a call that is announced twice has one hold, and takes one step', async () => {
   const { gate, passed } = watchedGate();
   gate.pause();
-  const verdicts = [gate.ask('turn', callOf('a'), false), gate.ask('turn', callOf('a'), false)];
+  const verdicts = [gate.ask(holdOf('a', false)), gate.ask(holdOf('a', false))];
   expect(gate.holds).toHaveLength(1);
   gate.step();
   expect(await Promise.all(verdicts)).toEqual([{ decision: 'allow' }, { decision: 'allow' }]);
@@ -92,8 +97,8 @@ test('a call that is announced twice has one hold, and takes one step', async ()
 test('the step meant for a denied call does not pass to the next', () => {
   const { gate, passed } = watchedGate();
   gate.pause();
-  void gate.ask('turn', callOf('asks'), true);
-  void gate.ask('turn', callOf('behind'), false);
+  void gate.ask(holdOf('asks', true));
+  void gate.ask(holdOf('behind', false));
   gate.step();
   gate.deny(gate.holds[0]?.id ?? '', 'no');
   expect(passed).toEqual([]);

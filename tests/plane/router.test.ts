@@ -74,7 +74,7 @@ test('every delegation gets exactly one outcome, and no agent goes over its capa
           if (kind === 'join' || kind === 'join-deaf') join(name, 1 + (pick % 3), kind === 'join');
           if (kind === 'leave' && member) router.leave(member, 'disconnect');
           if (kind === 'delegate') router.delegate(request(name));
-          if (kind === 'enqueue') await router.enqueue(request(name));
+          if (kind === 'enqueue') await router.enqueue(request(name)).stored;
           if (kind === 'report' && work) router.report(work, { status: 'completed' });
           if (kind === 'cancel' && work) router.cancel(work, operator, 'no');
           if (kind === 'wait') clock.time += pick * 400_000;
@@ -101,17 +101,18 @@ test('every delegation gets exactly one outcome, and no agent goes over its capa
 test('work for a full agent waits its turn, in a bounded queue', async () => {
   const { router, started, join, request } = plane(undefined, 'max_queued_delegations = 2');
   join('w', 1);
-  const first = await router.enqueue(request('w', 'first'));
-  await router.enqueue(request('w', 'second'));
-  await router.enqueue(request('w', 'third'));
+  const first = router.enqueue(request('w', 'first'));
+  await first.stored;
+  await router.enqueue(request('w', 'second')).stored;
+  await router.enqueue(request('w', 'third')).stored;
   expect(() => router.enqueue(request('w'))).toThrow('max_queued_delegations = 2');
-  router.report(first, { status: 'completed' });
+  router.report(first.work, { status: 'completed' });
   await expect.poll(() => started.map(({ prompt }) => prompt)).toEqual(['first', 'second']);
 });
 
 test('work that cannot be stored is refused, and never starts', async () => {
   const { router, started, join, request } = plane(() => Promise.reject(new Error('disk full')));
   join('w', 1);
-  await expect(router.enqueue(request('w'))).rejects.toThrow('disk full');
+  await expect(router.enqueue(request('w')).stored).rejects.toThrow('disk full');
   expect([started, router.liveCount]).toEqual([[], 0]);
 });

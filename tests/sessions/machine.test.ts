@@ -11,7 +11,7 @@ const input = fc.constantFrom<Input[]>(
   { type: 'answered', report: { status: 'failed', error: 'no' } },
   { type: 'lost', cause: 'crashed', crashed: true },
   { type: 'lost', cause: 'not JSON', crashed: false },
-  { type: 'end', state: 'cancelled', reason: 'asked' },
+  { type: 'end', state: 'cancelled', report: { status: 'cancelled' } },
   { type: 'gone' },
 );
 
@@ -25,7 +25,7 @@ test('each turn gets one report, nothing starts after a stop, and a final state 
         let unreported = 0;
         let stopped = false;
         const closing: Input[] = [
-          { type: 'end', state: 'cancelled', reason: 'asked' },
+          { type: 'end', state: 'cancelled', report: { status: 'cancelled' } },
           { type: 'gone' },
         ];
         for (const next of [...inputs, ...closing]) {

@@ -1,0 +1,69 @@
+import { Refusal } from '../base/refusal.ts';
+import { CARRY_ON } from '../sessions/machine.ts';
+import type { Session } from '../sessions/session.ts';
+import type { SessionRecord, SessionView } from '../sessions/view.ts';
+import { OPERATOR, type ApiParts } from './parts.ts';
+import { localAgent } from './targets.ts';
+
+const SESSIONS_CONSIDERED = 200;
+const TURNS_CONSIDERED = 1000;
+
+export function pastView(record: SessionRecord): SessionView {
+  const atRest = { queue: [], held: [], background: [], stillRunning: [] };
+  return { ...record, ...atRest, live: false, pauseRequested: false, stalled: false };
+}
+
+/** Puts each session that the last run left unfinished in the Inbox. */
+export async function offerInterrupted(parts: ApiParts): Promise<void> {
+  const { history, questions, bus, clock } = parts;
+  for (const record of await history.sessions({ limit: SESSIONS_CONSIDERED })) {
+    if (record.state !== 'interrupted' || !hasAgent(parts, record)) continue;
+    const { id, agent, title } = record;
+    questions.ask(
+      {
+        kind: 'interrupted',
+        title: `${agent} was interrupted when Flotilla stopped`,
+        detail: title,
+        choices: { allow: 'Resume', deny: 'Dismiss' },
+        session: id,
+        agent,
+      },
+      async ({ decision }) => {
+        if (decision === 'allow') await revive(parts, record);
+        else
+          bus.emit(
+            'session.changed',
+            pastView({ ...record, state: 'cancelled', endedAt: clock.now() }),
+          );
+      },
+    );
+  }
+}
+
+/** Its unfinished turns run again, in order; the one that was cut off carries on where it can. */
+export async function revive(parts: ApiParts, record: SessionRecord): Promise<Session> {
+  const { history, sessions, questions } = parts;
+  const { id, namespace, agent, conversation } = record;
+  const definition = localAgent(parts, { name: agent }, namespace);
+  const turns = await history.delegations({ session: id, limit: TURNS_CONSIDERED });
+  const unfinished = turns
+    .filter(({ status }) => status === 'interrupted' || status === 'target_disconnected')
+    .filter((turn) => turn.id >= (record.delegation ?? ''))
+    .reverse();
+  if (unfinished.some(({ prompt }) => prompt === '')) {
+    throw new Refusal('conflict', 'Its prompt was not stored, as its namespace is metadata_only.');
+  }
+  const prompts = unfinished.map(({ prompt, startedAt }) =>
+    startedAt === undefined || conversation === undefined ? prompt : CARRY_ON,
+  );
+  if (prompts.length === 0 && record.mode === 'run') prompts.push(CARRY_ON);
+  const lastSeq = await history.lastSeq(id);
+  const session = await sessions.revive(definition, { ...record, lastSeq }, OPERATOR, prompts);
+  questions.withdraw((question) => question.session === id && question.kind === 'interrupted');
+  return session;
+}
+
+/** A session whose agent is gone, such as the demo's, cannot be resumed. */
+function hasAgent({ roster }: ApiParts, { namespace, agent }: SessionRecord): boolean {
+  return roster.members(namespace).some(({ name, kind }) => name === agent && kind === 'local');
+}

@@ -1,0 +1,68 @@
+import { relative } from 'node:path';
+import picomatch from 'picomatch';
+import { z } from 'zod';
+import { CALL_KINDS, type Call } from './call.ts';
+
+const MAX_PATTERN_CHARS = 500;
+const pattern = z.string().trim().min(1).max(MAX_PATTERN_CHARS);
+
+/** A call must match every field that is set. */
+export const conditionSchema = z.strictObject({
+  agent: pattern.optional(),
+  kind: z.enum(CALL_KINDS).optional(),
+  /** A glob. Without a slash it matches a file's name in any folder. */
+  path: pattern.optional(),
+  /** Text to find in the command, where `*` stands for anything. */
+  command: pattern.optional(),
+  /** For this session alone; otherwise always. */
+  session: z.string().optional(),
+});
+
+export const breakpointSchema = conditionSchema.extend({ id: z.string() });
+export type Breakpoint = z.output<typeof breakpointSchema>;
+
+export interface Occasion {
+  readonly session: string;
+  /** The agent's bare name and its logical id. */
+  readonly agentNames: readonly string[];
+  readonly folder: string;
+  readonly call: Call;
+  readonly paths: readonly string[];
+}
+
+export function isHit(breakpoint: Breakpoint, occasion: Occasion): boolean {
+  const { session, agent, kind, path, command } = breakpoint;
+  const { call } = occasion;
+  return (
+    (session === undefined || session === occasion.session) &&
+    (agent === undefined || occasion.agentNames.includes(agent)) &&
+    (kind === undefined || kind === call.kind) &&
+    (path === undefined || touches(path, occasion)) &&
+    (command === undefined || (call.command !== undefined && contains(call.command, command)))
+  );
+}
+
+/** A command's words count as paths too: a needless stop is better than a missed one. */
+function touches(glob: string, { call, paths, folder }: Occasion): boolean {
+  const matches = picomatch(glob, { dot: true, nocase: true, basename: !glob.includes('/') });
+  const words = call.command?.split(/[\s;&|<>()'"=]+/).filter(Boolean) ?? [];
+  const named = [...call.paths, ...paths, ...words.map((word) => word.replace(/^\.\//, ''))];
+  return named.some((path) => matches(path) || matches(relative(folder, path)));
+}
+
+/** No regular expression, so that no pattern can take long. */
+function contains(command: string, wanted: string): boolean {
+  const text = plain(command);
+  let from = 0;
+  return plain(wanted)
+    .split('*')
+    .every((piece) => {
+      const index = text.indexOf(piece, from);
+      from = index + piece.length;
+      return index !== -1;
+    });
+}
+
+function plain(text: string): string {
+  return text.toLowerCase().replace(/\s+/g, ' ');
+}

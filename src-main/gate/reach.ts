@@ -1,0 +1,50 @@
+import { sep } from 'node:path';
+import type { Call } from './call.ts';
+import { operandsIfHarmless } from './harmless.ts';
+import { isInside } from './paths.ts';
+
+/** An edit here runs commands later, or changes an agent's rights, so it is never a plain edit. */
+const TOOL_SETTINGS =
+  /^(\.(git|claude|codex|gemini|qwen|opencode|husky|vscode|envrc|env|mcp\.json)|opencode\.jsonc?)$/i;
+/** In the arguments of a search that names no path: a pattern that starts or climbs outside. */
+const OUTWARD_PATTERN = /"(\/|~|[A-Za-z]:\\)|\.\.[/\\]/;
+
+/** What a call does, as far as can be told before it runs. */
+export interface Reach {
+  readonly effect: 'none' | 'reads' | 'edits' | 'anything';
+  /** Where its paths really lead. */
+  readonly paths: readonly string[];
+  /** It stays within the thread's folder. */
+  readonly inside: boolean;
+}
+
+/** `locate` turns a path, which may be relative to the folder, into a real and absolute one. */
+export function reachOf(call: Call, locate: (path: string) => string): Reach {
+  const folder = locate('.');
+  const operands = call.command === undefined ? undefined : operandsIfHarmless(call.command);
+  const paths = [...call.paths, ...(operands ?? [])].map(locate);
+  const inside = paths.every((path) => isInside(folder, path));
+
+  // Some agents call a command a read; only the command itself can show that.
+  if (call.command !== undefined) {
+    const reads = operands !== undefined && (call.kind === 'shell' || call.kind === 'read');
+    return { effect: reads ? 'reads' : 'anything', paths, inside: reads && inside };
+  }
+  switch (call.kind) {
+    case 'think':
+    case 'delegate':
+      return { effect: 'none', paths, inside: true };
+    case 'read': {
+      const named =
+        paths.length > 0 || (call.input !== undefined && !OUTWARD_PATTERN.test(call.input));
+      return { effect: 'reads', paths, inside: inside && named };
+    }
+    case 'edit': {
+      const parts = paths.flatMap((path) => path.slice(folder.length).split(sep));
+      const plain = paths.length > 0 && !parts.some((part) => TOOL_SETTINGS.test(part));
+      return { effect: 'edits', paths, inside: inside && plain };
+    }
+    default:
+      return { effect: 'anything', paths, inside: false };
+  }
+}

@@ -1,0 +1,295 @@
+import { Refusal } from '../base/refusal.ts';
+import { exceedsBytes } from '../base/truncate.ts';
+import type {
+  Delegation,
+  DelegationRequest,
+  Initiator,
+  Report,
+  Target,
+} from '../plane/delegation.ts';
+import { logicalId, type Identity } from '../plane/identity.ts';
+import type { Member } from '../plane/member.ts';
+import { matches } from '../plane/roster.ts';
+import { namesAThread } from './binding.ts';
+import { Children, type Child } from './children.ts';
+import { pause, resume, step } from './family.ts';
+import { newsOf, progressOf, type Progress } from './progress.ts';
+import type { SessionParts } from './parts.ts';
+import type { Session } from './session.ts';
+import type { Mode } from './view.ts';
+
+const MAX_MESSAGE_BYTES = 64 * 1024;
+
+export interface Spawn {
+  readonly target: Target;
+  readonly prompt: string;
+  readonly mode?: Mode;
+  /** `auto`, `new`, `parent` or a thread's id. */
+  readonly thread?: string;
+  readonly budgetSecs?: number;
+}
+
+export interface Spawned {
+  readonly handle: string;
+  readonly assignedTo: string;
+}
+
+declare module '../plane/delegation.ts' {
+  interface Brief {
+    readonly mode?: Mode;
+    readonly thread?: string;
+    /** The session whose tool call made the work. */
+    readonly spawner?: Session;
+    /** Where the child's messages to its parent go. */
+    readonly tell?: (work: Delegation, message: string) => void;
+  }
+}
+
+/** The delegation tools of one agent: a local session, or an outside agent with a key. */
+export class Delegator {
+  readonly #parts: SessionParts;
+  readonly #namespace: string;
+  readonly #initiator: Initiator;
+  readonly #find: (id: string) => Session | undefined;
+  readonly #session?: Session;
+  readonly #children: Children;
+  /** The open questions about children that would act outside the gate. */
+  readonly #consents = new Map<Delegation, Disposable>();
+  #waits = 0;
+  #hasDelegated = false;
+
+  constructor(
+    parts: SessionParts,
+    identity: Identity,
+    find: (id: string) => Session | undefined,
+    session?: Session,
+  ) {
+    this.#parts = parts;
+    this.#namespace = identity.namespace;
+    this.#find = find;
+    this.#session = session;
+    this.#children = new Children(parts.clock);
+    const agent = { type: identity.type };
+    this.#initiator = { id: logicalId(identity), agent, ended: (work) => this.#ended(work) };
+  }
+
+  get hasDelegated(): boolean {
+    return this.#hasDelegated;
+  }
+
+  /** It does nothing but wait for a child. */
+  get waiting(): boolean {
+    return this.#waits > 0;
+  }
+
+  agents(): readonly Member[] {
+    return this.#parts.roster.members(this.#namespace);
+  }
+
+  async spawn({ target, prompt, ...brief }: Spawn): Promise<Spawned> {
+    this.#checkThread(brief.thread ?? 'auto');
+    this.#checkLimits();
+    const ungated = this.agents().some(
+      (member) => member.kind !== 'local' && member.type === 'worker' && matches(member, target),
+    );
+    const withheld =
+      ungated && this.#session !== undefined && this.#session.judge.approval !== 'full';
+    const child = await this.#hand({ target, prompt, brief, withheld });
+    if (withheld) this.#askConsent(child.work);
+    return { handle: child.handle, assignedTo: child.work.to };
+  }
+
+  /** Gives another turn to a child that was spawned in mode `session`. */
+  async followUp(handle: string, prompt: string): Promise<Spawned> {
+    const { id, agent, mode } = this.#sessionOf(handle);
+    if (mode === 'run')
+      throw new Refusal('conflict', 'Only a child in mode session takes follow-ups.');
+    const child = await this.#hand({ target: { name: agent.name }, prompt, session: id });
+    return { handle: child.handle, assignedTo: child.work.to };
+  }
+
+  /** Waits up to `waitMs` for an outcome or a message. If `signal` aborts, both are kept. */
+  async check(handle: string, waitMs = 0, signal?: AbortSignal): Promise<Progress> {
+    const child = this.#children.get(handle);
+    const hasNews = (): boolean => child.work.outcome !== undefined || child.messages.length > 0;
+    if (waitMs > 0) await this.#wait(hasNews, waitMs, signal);
+    return progressOf(child, this.#find(child.work.session ?? ''));
+  }
+
+  /** Also ends a child in mode `session` that has finished its turn. */
+  async cancel(handle: string, reason: string): Promise<void> {
+    const child = this.#children.get(handle);
+    const { work } = child;
+    const session = work.status === 'queued' ? undefined : this.#find(work.session ?? '');
+    if (!session && work.outcome) {
+      throw new Refusal('conflict', `It has ended already, as ${work.status}.`);
+    }
+    child.collected ||= work.outcome === undefined;
+    if (session) await session.end('cancelled', reason);
+    else this.#parts.router.cancel(work, this.#initiator, reason);
+  }
+
+  control(handle: string, control: 'pause' | 'step' | 'resume'): Progress {
+    const session = this.#sessionOf(handle);
+    ({ pause, step, resume })[control](session, 'agent');
+    return progressOf(this.#children.get(handle), session);
+  }
+
+  messageParent(message: string): void {
+    const turn = this.#session?.turn;
+    if (!turn?.brief?.tell)
+      throw new Refusal('conflict', 'No agent waits for this work. Say it in your answer.');
+    if (exceedsBytes(message, MAX_MESSAGE_BYTES)) {
+      throw new Refusal('invalid', `A message may have ${MAX_MESSAGE_BYTES} bytes at most.`);
+    }
+    turn.brief.tell(turn, message);
+  }
+
+  /** For the end of a turn: waits for the children, and words what the parent has yet to hear. */
+  async awaitNews(signal: AbortSignal): Promise<string[]> {
+    const owed = this.#children
+      .all()
+      .filter(({ collected, messages }) => !collected || messages.length > 0);
+    for (const { work } of owed) {
+      // A parent that has finished talking would never lift its own pause.
+      const session = this.#find(work.session ?? '');
+      if (session?.checkpoint.pausedBy === 'agent') resume(session, 'agent');
+    }
+    const allEnded = (): boolean => owed.every(({ work }) => work.outcome);
+    await this.#wait(
+      () => allEnded() || owed.some(({ messages }) => messages.length > 0),
+      Infinity,
+      signal,
+    );
+    return owed.flatMap((child) => newsOf(child.handle, progressOf(child)));
+  }
+
+  /** Lets another agent finish the turn, in the same thread and at no cost in depth. */
+  async handOver(name: string, prompt: string, signal: AbortSignal): Promise<Report> {
+    const { work } = await this.#hand({
+      initiator: { ...this.#initiator, agent: undefined },
+      target: { name },
+      prompt: `You are taking over from an agent that may have done part of this:\n\n${prompt}`,
+      brief: { thread: 'parent' },
+    });
+    await this.#wait(() => work.outcome !== undefined, Infinity, signal);
+    const child = this.#children.of(work);
+    if (child) child.collected = true;
+    return work.outcome ?? { status: 'cancelled' };
+  }
+
+  async #hand(
+    request: Pick<DelegationRequest, 'target' | 'prompt'> & Partial<DelegationRequest>,
+  ): Promise<Child> {
+    const spawner = this.#session;
+    const parent = spawner?.turn;
+    if (spawner && !(parent && spawner.open)) throw new Refusal('conflict', 'The turn is over.');
+    this.#children.makeRoom();
+    const tell = (work: Delegation, message: string): void => {
+      const child = this.#children.of(work);
+      if (child) this.#children.deliver(child, message);
+    };
+    const { work, stored } = this.#parts.router.enqueue({
+      initiator: this.#initiator,
+      namespace: this.#namespace,
+      parent,
+      ...request,
+      brief: { ...request.brief, spawner, tell },
+    });
+    this.#hasDelegated = true;
+    const child = this.#children.add(work);
+    await stored.catch((error: unknown) => {
+      child.collected = true;
+      throw error;
+    });
+    return child;
+  }
+
+  async #wait(done: () => boolean, milliseconds: number, signal?: AbortSignal): Promise<void> {
+    if (done()) return;
+    const turn = this.#session?.turn;
+    using _slot = turn && this.#parts.router.lendSlot(turn);
+    this.#waits++;
+    this.#session?.changed();
+    try {
+      await this.#children.until(done, milliseconds, signal);
+    } finally {
+      this.#waits--;
+      this.#session?.changed();
+    }
+  }
+
+  #ended(work: Delegation): void {
+    const child = this.#children.of(work);
+    if (child) child.thread = this.#find(work.session ?? '')?.thread;
+    this.#consents.get(work)?.[Symbol.dispose]();
+    this.#consents.delete(work);
+    this.#children.wake();
+    this.#session?.changed();
+  }
+
+  #sessionOf(handle: string): Session {
+    const { work } = this.#children.get(handle);
+    const session = this.#find(work.session ?? '');
+    if (session?.open) return session;
+    const why = { queued: 'has not started yet', running: 'runs outside the gate' } as Record<
+      string,
+      string
+    >;
+    throw new Refusal(
+      'conflict',
+      `That work ${why[work.status] ?? 'has ended, and its session with it'}.`,
+    );
+  }
+
+  /** An agent may name only the threads that its own work has been in. */
+  #checkThread(binding: string): void {
+    if (!namesAThread(binding) || this.#session?.tree.threads.has(binding)) return;
+    if (this.#children.all().some(({ thread }) => thread?.id === binding)) return;
+    throw new Refusal(
+      'not-found',
+      'thread must be auto, new, parent, or the thread of one of your outcomes.',
+    );
+  }
+
+  #checkLimits(): void {
+    if (!this.#session) return;
+    const { tree, turn } = this.#session;
+    const unborn = this.#parts.router
+      .queued()
+      .filter((work) => !work.session && work.brief?.spawner?.tree === tree);
+    const fanOut = this.#children.all().filter(({ work }) => work.parent === turn).length;
+    if (
+      tree.budget.admitsChild({ fanOut, sessions: tree.sessions.length + unborn.toArray().length })
+    )
+      return;
+    const reached = `limits.${tree.budget.reached ?? ''} is reached`;
+    throw new Refusal(
+      'saturated',
+      `${reached}. The person has been asked; your next call waits for them.`,
+    );
+  }
+
+  /** A child has at most its parent's rights, which no gate can enforce on an agent that dials in. */
+  #askConsent(work: Delegation): void {
+    const { router, questions, mask } = this.#parts;
+    if (!this.#session || work.outcome) return;
+    const { id, agent } = this.#session;
+    const question = questions.ask(
+      {
+        kind: 'delegation',
+        title: `${agent.name} wants to give work to ${work.to}, whose calls no gate can stop`,
+        detail: mask.text(work.prompt),
+        choices: { allow: 'Allow', deny: 'Deny' },
+        session: id,
+        agent: agent.name,
+      },
+      ({ decision, note = '' }) => {
+        if (decision === 'allow') router.release(work);
+        else router.cancel(work, { id: 'operator' }, `The delegation was denied. ${note}`.trim());
+      },
+      agent.approvalTimeoutSecs,
+    );
+    this.#consents.set(work, question);
+  }
+}

@@ -1,0 +1,73 @@
+import { Refusal } from '../base/refusal.ts';
+import { ancestorsOf, type Delegation } from '../plane/delegation.ts';
+import type { Router } from '../plane/router.ts';
+import type { Pauser } from './checkpoint.ts';
+import type { Session } from './session.ts';
+import { AT_REST } from './state.ts';
+
+export const SCOPES = ['tree', 'session'] as const;
+/** `tree` is a session and everything below it. */
+export type Scope = (typeof SCOPES)[number];
+
+export function descendantsOf(session: Session): Session[] {
+  const below = new Set([session]);
+  for (const other of session.tree.sessions) {
+    if (other.parent && below.has(other.parent)) below.add(other);
+  }
+  return [...below].slice(1);
+}
+
+/** The live work below a session, whoever initiated it and whoever does it. */
+export function workBelow(router: Router, session: Session): Delegation[] {
+  if (!session.delegator.hasDelegated) return [];
+  const isBelow = (work: Delegation): boolean =>
+    ancestorsOf(work).some((ancestor) => ancestor.session === session.id);
+  return router.live().filter(isBelow).toArray();
+}
+
+/** Who acts below a session. That includes every agent that no gate can hold. */
+export function actingBelow(router: Router, session: Session): string[] {
+  const sessions = descendantsOf(session).filter((other) => !AT_REST.has(other.ownState));
+  const ungated = workBelow(router, session).filter(
+    ({ member }) => member && member.kind !== 'local',
+  );
+  return [
+    ...sessions.map(({ agent }) => agent.name),
+    ...ungated.map(({ member, to }) => member?.name ?? to),
+  ];
+}
+
+/** Whether its turn stands still for the person: at its own gate, or at one that it waits on. */
+export function isHeld(session: Session): boolean {
+  const stands = ({ ownState }: Session): boolean =>
+    ownState === 'paused' || ownState === 'waiting';
+  return (
+    stands(session) || (session.waitsFor === 'children' && descendantsOf(session).some(stands))
+  );
+}
+
+export function pause(session: Session, by: Pauser, scope: Scope = 'tree'): void {
+  for (const { checkpoint } of within(session, scope)) checkpoint.pause(by, `pause-${scope}`);
+}
+
+export function resume(session: Session, by: Pauser, scope: Scope = 'tree'): void {
+  requireRight(session, by);
+  for (const { checkpoint } of within(session, scope)) checkpoint.resume(by);
+}
+
+/** If the call delegates, its child starts paused; with `over`, the child runs freely. */
+export function step(session: Session, by: Pauser, over = false): void {
+  requireRight(session, by);
+  if (!session.hasWork) throw new Refusal('conflict', 'The session has no turn to step through.');
+  session.checkpoint.step(by, over ? 'step-over' : 'step-into');
+}
+
+function within(session: Session, scope: Scope): Session[] {
+  return scope === 'tree' ? [session, ...descendantsOf(session)] : [session];
+}
+
+function requireRight({ checkpoint }: Session, by: Pauser): void {
+  if (by === 'agent' && checkpoint.pausedBy === 'person') {
+    throw new Refusal('denied', 'The person paused it, and only they can let it go on.');
+  }
+}

@@ -1,0 +1,88 @@
+import { isHit } from '../gate/breakpoint.ts';
+import type { Approval, Call } from '../gate/call.ts';
+import { namesOwnFiles } from '../gate/off-limits.ts';
+import { reachOf, type Reach } from '../gate/reach.ts';
+import { grantFor, lesserOf, rule } from '../gate/rights.ts';
+import { logicalId } from '../plane/identity.ts';
+import { realPathOf } from './folder.ts';
+import type { SessionParts } from './parts.ts';
+import type { Session } from './session.ts';
+
+export interface Judgement {
+  /** Set if the call is refused outright. */
+  readonly refusal?: string;
+  readonly needsApproval: boolean;
+  readonly raises?: Approval;
+  readonly breakpoint?: string;
+  /** It may change the thread's files. */
+  readonly writes: boolean;
+  /** What allowing it for good would cover. */
+  readonly covers: string;
+}
+
+type Subject = Pick<Session, 'id' | 'agent' | 'tree' | 'thread' | 'cwd'>;
+
+/** Holds one session's rights, and says what they and the person's orders mean for a call. */
+export class Judge {
+  #approval: Approval;
+  readonly #parts: SessionParts;
+  readonly #session: Subject;
+
+  constructor(parts: SessionParts, session: Subject, ceiling: Approval = 'full') {
+    this.#parts = parts;
+    this.#session = session;
+    this.#approval = lesserOf(session.agent.approval, ceiling);
+  }
+
+  get approval(): Approval {
+    return this.#approval;
+  }
+
+  /** Gives a child the rights in its own file, whatever its parent has. */
+  raise(): void {
+    this.#approval = this.#session.agent.approval;
+  }
+
+  judge(call: Call): Judgement {
+    const { home, orders, mask } = this.#parts;
+    const { id, agent, cwd } = this.#session;
+    const reach = reachOf(call, (path) => realPathOf(cwd, path));
+    const { paths } = reach;
+    const covers = mask.text(grantFor(call, reach));
+    const occasion = {
+      session: id,
+      agentNames: [agent.name, logicalId(agent)],
+      folder: cwd,
+      call,
+      paths,
+    };
+    const facts = {
+      covers,
+      writes: reach.effect === 'edits' || reach.effect === 'anything',
+      breakpoint: orders.breakpoints.find((breakpoint) => isHit(breakpoint, occasion))?.id,
+    };
+    if (
+      reach.effect !== 'none' &&
+      namesOwnFiles({ ...call, paths: [...call.paths, ...paths] }, cwd, home)
+    ) {
+      return {
+        ...facts,
+        needsApproval: false,
+        refusal: "Flotilla's own files are off limits to agents.",
+      };
+    }
+    return { ...facts, ...this.#byRights(reach, covers) };
+  }
+
+  #byRights(reach: Reach, covers: string): Pick<Judgement, 'refusal' | 'needsApproval' | 'raises'> {
+    const { agent, tree, thread } = this.#session;
+    const [inForce, own] = [this.#approval, agent.approval].map((approval) =>
+      rule(approval, reach, thread?.ownWorktree ?? false),
+    );
+    if (own === 'deny') return { needsApproval: false, refusal: 'This session is read-only.' };
+    // "Always" was said of the agent, and must not lift it above a read-only parent.
+    const always = inForce !== 'deny' && this.#parts.orders.allows(logicalId(agent), covers);
+    const needsApproval = inForce !== 'allow' && !always && !tree.grants.has(covers);
+    return { needsApproval, raises: needsApproval && own !== inForce ? agent.approval : undefined };
+  }
+}
