@@ -91,6 +91,7 @@ export type Topic =
   | 'inbox'
   | 'keys'
   | 'agents'
+  | 'registries'
   | 'presets'
   | 'orders'
   | 'threads'
