@@ -60,7 +60,7 @@ function statusOf(parts: ApiParts): Status {
   const { router, sessions, history } = parts;
   const ungatedWork = router
     .live()
-    .filter(({ member }) => member?.kind === 'dial-in')
+    .filter(({ member }) => member !== undefined && member.kind !== 'local')
     .toArray().length;
   return {
     version: manifest.version,

@@ -10,7 +10,8 @@ export interface Answer {
 /** Something other than a call that waits for the person. */
 export interface Question {
   readonly id: string;
-  readonly kind: 'limit' | 'delegation' | 'interrupted';
+  /** For `input`, the answer's note is the reply to an agent. */
+  readonly kind: 'input' | 'limit' | 'delegation' | 'interrupted';
   readonly title: string;
   readonly detail: string;
   /** What each answer does, as a button's label. */

@@ -23,9 +23,11 @@ export interface Profile {
   readonly namespace: string;
   readonly name: string;
   readonly type: Role;
-  readonly kind: 'dial-in' | 'local';
+  readonly kind: 'dial-in' | 'local' | 'remote';
   readonly instanceId: string;
   readonly labels: Labels;
+  /** More values of the label `skill`: a target may name any one of them. */
+  readonly skills?: readonly string[];
   readonly capacity: number;
   readonly gate: GateLevel;
   readonly description?: string;

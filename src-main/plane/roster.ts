@@ -4,6 +4,7 @@ import { logicalId } from './identity.ts';
 import type { LeaveReason, Member, Profile, Runtime } from './member.ts';
 
 const NOBODY: readonly Member[] = [];
+const SKILL = 'skill';
 
 /** Who is here. Every list is in order of arrival. */
 export class Roster {
@@ -67,23 +68,33 @@ export class Roster {
 
   #index(member: Member): void {
     if (member.type === 'observer') return;
-    for (const term of termsOf(member.namespace, member)) insert(this.#byTerm, term, member);
+    for (const term of termsThatFind(member)) insert(this.#byTerm, term, member);
   }
 
   #unindex(member: Member): void {
-    for (const term of termsOf(member.namespace, member)) discard(this.#byTerm, term, member);
+    for (const term of termsThatFind(member)) discard(this.#byTerm, term, member);
   }
 }
 
 export function matches(member: Member, { name, labels }: Target): boolean {
   if (member.type === 'observer') return false;
   if (name !== undefined) return member.name === name;
-  for (const key in labels) if (member.labels[key] !== labels[key]) return false;
+  for (const key in labels) {
+    const wanted = labels[key];
+    if (member.labels[key] === wanted) continue;
+    if (key !== SKILL || !member.skills?.some((skill) => skill === wanted)) return false;
+  }
   return true;
 }
 
 export function isFull(member: Member): boolean {
   return member.serving.size >= member.capacity;
+}
+
+function termsThatFind(member: Member): Set<string> {
+  const { namespace, skills = [] } = member;
+  const targets = [member, ...skills.map((skill) => ({ labels: { [SKILL]: skill } }))];
+  return new Set(targets.flatMap((target) => termsOf(namespace, target)));
 }
 
 /** The length prefix keeps namespaces apart, whatever characters they hold. */
