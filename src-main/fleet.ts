@@ -30,6 +30,7 @@ import { Router } from './plane/router.ts';
 import { Registry } from './registry/registry.ts';
 import { AcpRuntime } from './runtimes/acp/runtime.ts';
 import { agentSchema } from './runtimes/agent-schema.ts';
+import { Discovery } from './runtimes/discovery/discovery.ts';
 import { LocalAgents } from './runtimes/local-agents.ts';
 import { ModelRuntime } from './runtimes/model/runtime.ts';
 import { Sessions } from './sessions/sessions.ts';
@@ -74,6 +75,7 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   const events = owned.use(new EventLog(bus, clock));
   const expand = secrets.expand.bind(secrets);
   const acp = owned.use(AcpRuntime.open({ ...base, expand }));
+  await acp.spawner.takeOver(join(home.state, 'processes'));
   const userEnvironment = acp.spawner.userEnvironment.bind(acp.spawner);
   const models = new ModelRuntime({ ...base, expand, userEnvironment });
   const threads = await Threads.open({ ...base, spawner: acp.spawner });
@@ -93,6 +95,7 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   const parts: ApiParts = {
     ...plane,
     ...{ sessions, events, history, identities, secrets, agents, acp, demo, policy },
+    discovery: new Discovery({ ...base, acp }),
     keychain: keychain.status,
     warnings: () =>
       [settings.warnings, listener.warnings, threads.warnings, ordersFile.notice ?? []].flat(),

@@ -14,6 +14,7 @@ import type { Router } from '../plane/router.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { AcpRuntime } from '../runtimes/acp/runtime.ts';
 import type { AgentEntry } from '../runtimes/agent-schema.ts';
+import type { Discovery } from '../runtimes/discovery/discovery.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import type { Threads } from '../threads/threads.ts';
 import type { EventLog } from './event-log.ts';
@@ -41,6 +42,7 @@ export interface ApiParts {
   readonly secrets: Secrets;
   readonly agents: Registry<AgentEntry>;
   readonly acp: Pick<AcpRuntime, 'presets' | 'install'>;
+  readonly discovery: Discovery;
   readonly demo: {
     readonly running: boolean;
     start(url: string): Promise<void>;

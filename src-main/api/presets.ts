@@ -1,9 +1,30 @@
-import { byName, forOperator } from './procedure.ts';
+import { z } from 'zod';
+import { Refusal } from '../base/refusal.ts';
+import { PRESET_NAMES, PRESETS, type PresetName } from '../runtimes/acp/presets/index.ts';
+import { agentSchema } from '../runtimes/agent-schema.ts';
+import type { Trial } from '../runtimes/discovery/finding.ts';
+import type { ApiParts } from './parts.ts';
+import { byName, forOperator, found } from './procedure.ts';
+
+const byPreset = z.object({ name: z.string().toLowerCase().pipe(z.enum(PRESET_NAMES)) });
+/** Which agent's file is meant. By default, the one that is named after the preset. */
+const byAgent = byPreset.extend({ agent: z.string().optional() });
+const setUp = byAgent.extend({
+  /** A key to store as a secret, or null to go back to the vendor's own login. */
+  apiKey: z.string().trim().nullable().optional(),
+  trustFolder: z.boolean().optional(),
+});
+
+type Entry = Readonly<Record<string, unknown>>;
 
 export const presets = {
   list: forOperator
     .route({ method: 'GET', path: '/presets', summary: 'The vendors that Flotilla knows' })
     .handler(async ({ context }) => ({ items: await context.parts.acp.presets() })),
+
+  discover: forOperator
+    .route({ method: 'GET', path: '/discovery', summary: 'What each vendor has on this machine' })
+    .handler(async ({ context }) => ({ items: await context.parts.discovery.findAll() })),
 
   install: forOperator
     .route({ method: 'POST', path: '/presets/{name}/install', summary: 'Install a pinned adapter' })
@@ -12,4 +33,80 @@ export const presets = {
       await context.parts.acp.install(input.name);
       return input;
     }),
+
+  signIn: forOperator
+    .route({
+      method: 'POST',
+      path: '/presets/{name}/sign-in',
+      summary: "Open the vendor's sign-in in a terminal",
+    })
+    .input(byPreset)
+    .handler(async ({ context, input }) => {
+      await context.parts.discovery.signIn(input.name);
+      return input;
+    }),
+
+  test: forOperator
+    .route({
+      method: 'POST',
+      path: '/presets/{name}/test',
+      summary: 'Start the agent and open a session, with no prompt',
+    })
+    .input(byAgent)
+    .handler(({ context: { parts }, input: { name, agent } }): Promise<Trial> => {
+      const entry = rowOf(parts, name, agent ?? name)?.entry;
+      const bare = agent === undefined ? agentSchema.parse({ name, preset: name }) : undefined;
+      return parts.discovery.test(found(entry ?? bare, `agent ${agent ?? name}`));
+    }),
+
+  setUp: forOperator
+    .route({
+      method: 'POST',
+      path: '/presets/{name}/set-up',
+      summary: "Write an agent's file, or change its key and its trust",
+    })
+    .input(setUp)
+    .handler(async ({ context: { parts }, input }) => {
+      const { name: preset, agent: name = preset, apiKey, trustFolder } = input;
+      const row = rowOf(parts, preset, name);
+      if (row?.error) throw new Refusal('conflict', `Mend the agent's file first. ${row.error}`);
+      const secret = `${name}-api-key`;
+      let entry: Entry = row?.written ?? { name, preset };
+      if (apiKey !== undefined) entry = withKey(entry, preset, apiKey === null ? null : secret);
+      if (trustFolder !== undefined) entry = { ...entry, trustFolder: trustFolder || undefined };
+      if (typeof apiKey === 'string') await parts.secrets.set(secret, apiKey);
+      const expect = row ? 'present' : 'absent';
+      await parts.bus.command('command.agents.upsert', {
+        name,
+        entry,
+        expect,
+        revision: row?.revision,
+      });
+      return { name };
+    }),
 };
+
+function rowOf(
+  { agents }: ApiParts,
+  preset: PresetName,
+  name: string,
+): ReturnType<ApiParts['agents']['row']> {
+  const row = agents.row(name);
+  if (!row?.entry || row.entry.preset === preset) return row;
+  throw new Refusal(
+    'conflict',
+    `There is an agent ${name} that does not use the preset ${preset}.`,
+  );
+}
+
+function withKey(entry: Entry, preset: PresetName, secret: string | null): Entry {
+  const { title, discovery } = PRESETS[preset];
+  if (!discovery.apiKey) {
+    throw new Refusal('invalid', `${title} keeps its keys itself. Give it one by signing in.`);
+  }
+  const { variable, env: besides } = discovery.apiKey;
+  const keyed = { ...besides, [variable]: `\${secret:${secret}}` };
+  const others = Object.entries(entry.env ?? {}).filter(([name]) => !(name in keyed));
+  const env = { ...Object.fromEntries(others), ...(secret === null ? {} : keyed) };
+  return { ...entry, env: Object.keys(env).length > 0 ? env : undefined };
+}

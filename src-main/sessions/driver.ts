@@ -45,6 +45,9 @@ export interface Ready {
   readonly gate: GateLevel;
   /** Which account pays, in words. */
   readonly payer?: string;
+  /** What the agent says of itself. */
+  readonly version?: string;
+  readonly capabilities?: readonly string[];
 }
 
 /** One running agent. Errors carry a message that names the cause and is fit for the person. */

@@ -9,6 +9,7 @@ import type { Clock } from '../clock.ts';
 import type { Log } from '../log.ts';
 import { Refusal } from '../refusal.ts';
 import { inheritable, userEnvironment, type Environment } from './environment.ts';
+import { TreeRegister } from './register.ts';
 import { processTable, TAG_VARIABLE } from './table.ts';
 import { ProcessTree } from './tree.ts';
 
@@ -31,12 +32,18 @@ export class Spawner implements AsyncDisposable {
   readonly #log: Log;
   readonly #trees = new Set<ProcessTree>();
   #userEnvironment?: Promise<Environment>;
+  #register?: TreeRegister;
   #disposed = false;
 
   constructor({ clock, log }: { clock: Clock; log: Log }) {
     this.#clock = clock;
     this.#log = log;
     process.on('exit', this.killAllNow);
+  }
+
+  /** Ends what a killed run recorded in `folder`, and records this run's processes there. */
+  async takeOver(folder: string): Promise<void> {
+    this.#register = await TreeRegister.open(folder, this.#clock, this.#log);
   }
 
   /** All of the user's variables, keys included. The login shell is asked once, on first need. */
@@ -68,7 +75,8 @@ export class Spawner implements AsyncDisposable {
     const tree = new ProcessTree({ child, tag, since }, this.#clock, this.#log);
     this.#trees.add(tree);
     // What a process leaves behind ends with it.
-    void tree.exited.then(() => tree.stop()).then(() => this.#trees.delete(tree));
+    const gone = tree.exited.then(() => tree.stop()).then(() => this.#trees.delete(tree));
+    this.#register?.keep({ tag, pid: child.pid ?? 0, since, until: processTable.now() }, gone);
     return tree;
   }
 
@@ -80,6 +88,7 @@ export class Spawner implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     this.#disposed = true;
     await Promise.all(this.#trees.values().map((tree) => tree.stop()));
+    await this.#register?.[Symbol.asyncDispose]();
     process.off('exit', this.killAllNow);
   }
 }

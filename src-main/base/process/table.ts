@@ -21,6 +21,8 @@ export interface ProcessRow {
 /** The living processes that were born at `since` or later. */
 export interface ProcessTable {
   now(): number;
+  /** Differs between two times at which that clock may read the same. */
+  boot(): Promise<string>;
   read(since: number): Promise<ProcessRow[]>;
   /** Only for the moment of exit, when nothing can be awaited. */
   readSync(since: number): ProcessRow[];
@@ -72,6 +74,7 @@ function procFileSync(pid: string, file: string): string {
 
 const procTable: ProcessTable = {
   now: () => Math.round(uptime() * 1000),
+  boot: () => procFile('sys', 'kernel/random/boot_id'),
   async read(since) {
     const rows: ProcessRow[] = [];
     // A few readers share the list: one for each process could run out of file descriptors.
@@ -112,6 +115,7 @@ function parsePs(output: string, since: number): ProcessRow[] {
 const psTable: ProcessTable = {
   // ps gives times in whole seconds.
   now: () => new Date().setMilliseconds(0),
+  boot: () => Promise.resolve(''),
   read: async (since) =>
     parsePs((await promisify(execFile)('/bin/ps', PS_ARGS, PS_OPTIONS)).stdout, since),
   readSync: (since) => parsePs(execFileSync('/bin/ps', PS_ARGS, PS_OPTIONS), since),
@@ -120,6 +124,7 @@ const psTable: ProcessTable = {
 /** On Windows `taskkill` walks the tree itself. */
 const noTable: ProcessTable = {
   now: () => Date.now(),
+  boot: () => Promise.resolve(''),
   read: () => Promise.resolve([]),
   readSync: () => [],
 };

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Preset } from './preset.ts';
 
 export const claude: Preset = {
@@ -26,4 +27,51 @@ export const claude: Preset = {
   signIn:
     'Run `claude` in a terminal and sign in with /login, or add ' +
     '`env: { ANTHROPIC_API_KEY: "${secret:anthropic}" }` to the agent and store that secret under Keys.',
+  discovery: {
+    program: 'claude',
+    logins(home, { CLAUDE_CONFIG_DIR }) {
+      const folder = CLAUDE_CONFIG_DIR ?? join(home, '.claude');
+      const settings = join(folder, 'settings.json');
+      const state = join(CLAUDE_CONFIG_DIR ?? home, '.claude.json');
+      const cloud = {
+        file: settings,
+        kind: 'cloud',
+        payer: 'The cloud account in your Claude settings',
+      } as const;
+      const key = {
+        file: settings,
+        kind: 'api-key',
+        payer: 'The key in your Claude settings',
+      } as const;
+      const account = { kind: 'account', payer: 'Your Claude subscription' } as const;
+      return [
+        { ...cloud, field: 'env.CLAUDE_CODE_USE_BEDROCK' },
+        { ...cloud, field: 'env.CLAUDE_CODE_USE_VERTEX' },
+        { ...key, field: 'env.ANTHROPIC_AUTH_TOKEN' },
+        { ...key, field: 'env.ANTHROPIC_API_KEY' },
+        { ...key, field: 'apiKeyHelper' },
+        { ...account, file: join(folder, '.credentials.json'), field: 'claudeAiOauth' },
+        {
+          file: state,
+          field: 'primaryApiKey',
+          kind: 'api-key',
+          payer: 'Your Anthropic Console account',
+        },
+        // On macOS the login itself is in the keychain.
+        {
+          file: state,
+          field: 'oauthAccount',
+          kind: 'unknown',
+          payer: 'Your Claude account, if it is still signed in',
+        },
+      ];
+    },
+    signIn: {
+      args: ['auth', 'login'],
+      throughAdapter: ['--cli'],
+      advice: 'Finish in the browser that it opens.',
+    },
+    keyVariables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
+    apiKey: { variable: 'ANTHROPIC_API_KEY' },
+  },
 };

@@ -1,4 +1,5 @@
 import type { GateLevel } from '../../../plane/member.ts';
+import type { Vendor } from '../../discovery/vendor.ts';
 
 /** What is particular to one vendor's agent. Its pins are in `resources/adapters/NAME/`. */
 export interface Preset {
@@ -21,4 +22,5 @@ export interface Preset {
   readonly expectedPayer: string;
   /** What to do when the agent is not signed in. */
   readonly signIn: string;
+  readonly discovery: Vendor;
 }

@@ -1,0 +1,88 @@
+import { homedir } from 'node:os';
+import type { Clock } from '../../base/clock.ts';
+import type { Home } from '../../base/home.ts';
+import type { Mask } from '../../base/mask.ts';
+import { inheritable } from '../../base/process/environment.ts';
+import { nodeProgram } from '../../base/process/node-program.ts';
+import { Refusal } from '../../base/refusal.ts';
+import { Adapters } from '../acp/adapters.ts';
+import { PRESET_NAMES, PRESETS, type PresetName } from '../acp/presets/index.ts';
+import type { AcpRuntime } from '../acp/runtime.ts';
+import type { AgentEntry } from '../agent-schema.ts';
+import type { Finding, Trial } from './finding.ts';
+import { findLogin } from './logins.ts';
+import { Programs } from './programs.ts';
+import { commandLine, openTerminal } from './terminal.ts';
+import { tryAgent } from './trial.ts';
+
+export interface DiscoveryParts {
+  readonly acp: AcpRuntime;
+  readonly home: Home;
+  readonly clock: Clock;
+  readonly mask: Mask;
+}
+
+/** Finds the vendors' agents on this machine. It looks only when asked, and changes nothing. */
+export class Discovery {
+  readonly programs: Programs;
+  readonly #parts: DiscoveryParts;
+  readonly #adapters: Adapters;
+
+  constructor(parts: DiscoveryParts) {
+    this.#parts = parts;
+    this.#adapters = new Adapters(parts.home.adapters, parts.acp.spawner, parts.mask);
+    this.programs = new Programs({ ...parts, spawner: parts.acp.spawner });
+  }
+
+  findAll(): Promise<Finding[]> {
+    return Promise.all(PRESET_NAMES.map((name) => this.find(name)));
+  }
+
+  async find(name: PresetName): Promise<Finding> {
+    const { acp } = this.#parts;
+    const { title, inherit, discovery: vendor } = PRESETS[name];
+    const user = await acp.spawner.userEnvironment();
+    const [program, login, { version, installed }] = await Promise.all([
+      this.programs.find(vendor.program),
+      // It sees the variables that the agent will, so it looks where the agent will.
+      findLogin(vendor.logins(homedir(), inheritable(user, inherit))),
+      this.#adapters.find(name),
+    ]);
+    return {
+      name,
+      title,
+      programName: vendor.program,
+      program,
+      adapter: { version, installed },
+      login,
+      strayKeys: vendor.keyVariables.filter((variable) => Boolean(user[variable])),
+      signIn: { command: await this.#signInCommand(name), advice: vendor.signIn.advice },
+      keyVariable: vendor.apiKey?.variable,
+      trust: vendor.trust,
+    };
+  }
+
+  /** Runs the vendor's own sign-in in a terminal. Flotilla sees nothing of what happens there. */
+  async signIn(name: PresetName): Promise<void> {
+    const { acp, clock } = this.#parts;
+    const { title, inherit } = PRESETS[name];
+    const command = await this.#signInCommand(name);
+    if (command === undefined) throw new Refusal('conflict', `Install ${title} first.`);
+    const env = inheritable(await acp.spawner.userEnvironment(), inherit);
+    await openTerminal(command, { programs: this.programs, env, clock });
+  }
+
+  test(entry: AgentEntry): Promise<Trial> {
+    return tryAgent(this.#parts.acp.starter(entry));
+  }
+
+  async #signInCommand(name: PresetName): Promise<string | undefined> {
+    const { program, signIn } = PRESETS[name].discovery;
+    const path = await this.programs.locate(program);
+    if (path !== undefined) return commandLine([path, ...signIn.args]);
+    const { installed, script } = await this.#adapters.find(name);
+    if (!installed) return undefined;
+    const { command, env } = nodeProgram(script, ...signIn.throughAdapter, ...signIn.args);
+    return commandLine(command, env);
+  }
+}

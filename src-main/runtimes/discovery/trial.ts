@@ -1,0 +1,28 @@
+import { mkdtempDisposable } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { newId } from '../../base/ids.ts';
+import { messageOf } from '../../base/refusal.ts';
+import type { DriverHost, StartDriver } from '../../sessions/driver.ts';
+import type { Trial } from './finding.ts';
+
+/** Nothing was asked of the agent, so nothing that it wants to do is allowed. */
+const UNPROMPTED: DriverHost = {
+  report: () => undefined,
+  ask: () => Promise.resolve({ decision: 'cancelled' }),
+  lost: () => undefined,
+};
+
+/** Starts an agent in an empty folder and opens a session. With no prompt, it costs nothing. */
+export async function tryAgent(start: StartDriver): Promise<Trial> {
+  await using folder = await mkdtempDisposable(join(tmpdir(), 'flotilla-trial-'));
+  const driver = start({ session: newId(), cwd: folder.path }, UNPROMPTED);
+  try {
+    const { gate, payer, version, capabilities = [] } = await driver.ready;
+    return { ok: true, version, capabilities, gate, payer };
+  } catch (error) {
+    return { ok: false, cause: messageOf(error) };
+  } finally {
+    await driver.stop();
+  }
+}
