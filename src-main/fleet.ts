@@ -35,6 +35,7 @@ import { LocalAgents } from './runtimes/local-agents.ts';
 import { ModelRuntime } from './runtimes/model/runtime.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { Threads } from './threads/threads.ts';
+import { McpRoute } from './tools/route.ts';
 import { WireServer } from './wire/server.ts';
 import { SettingsFile } from './wire/settings-file.ts';
 
@@ -104,8 +105,11 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   };
   const api = createApi(parts);
   const wire = owned.use(new WireServer({ ...base, roster, router, settings, authenticate }));
+  const mcp = owned.use(new McpRoute({ ...base, sessions, authenticate }));
   const allowRemote = options.allowRemote && settings.current.allowInsecureBind;
-  const server = owned.use(new HttpServer({ log, wire, api, adminKey, authenticate, allowRemote }));
+  const server = owned.use(
+    new HttpServer({ log, wire, mcp, api, adminKey, authenticate, allowRemote }),
+  );
   const { host, port } = settings.current.listen;
   const madeKey = givenKey === undefined ? adminKey : undefined;
   const listener: Listener = owned.use(

@@ -21,6 +21,7 @@ interface Options extends ApiRouteOptions {
     readonly healthy: boolean;
     upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
   };
+  readonly mcp: Pick<Route, 'serve'>;
   readonly log: Log;
   /** Lets the routes marked `remote` answer other machines and host names. */
   readonly allowRemote: boolean;
@@ -57,6 +58,7 @@ function routesOf(options: Options): Route[] {
       },
       upgrade: wire.upgrade.bind(wire),
     },
+    { path: /^\/mcp$/, serve: options.mcp.serve.bind(options.mcp) },
     { path: /^\/api(\/|$)/, serve: api.serve.bind(api) },
   ];
 }
