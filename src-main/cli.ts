@@ -41,6 +41,18 @@ program
     await install(name);
   });
 
+program
+  .command('doctor')
+  .description('show the agents on this machine, their logins, and what else Flotilla needs')
+  .option('--json', 'print it as JSON')
+  .action(async (options: { json?: boolean }) => {
+    const [{ doctor }, { Keychain }] = await Promise.all([
+      import('./cli/doctor.ts'),
+      import('./keys/keychain.ts'),
+    ]);
+    await doctor((home) => Keychain.open(home), options);
+  });
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -7,8 +7,11 @@ import type { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { vi } from 'vitest';
 import { startKeychain } from './keychain.ts';
+import { ownPrograms } from './programs.ts';
 
 export const PATIENCE = { timeout: 30_000, interval: 50 };
+
+const DESKTOP_TOOLS = ['xdotool', 'trayer'];
 
 export type DesktopSession = Awaited<ReturnType<typeof startDesktopSession>>;
 
@@ -33,7 +36,7 @@ export async function startDesktopSession() {
     ...keychain.env,
     HOME: user.path,
     XDG_RUNTIME_DIR: user.path,
-    PATH: process.env.PATH ?? '',
+    ...ownPrograms(join(user.path, 'bin'), DESKTOP_TOOLS),
     DISPLAY: `:${number.toString().trim()}`,
     LANG: 'C.UTF-8',
     NO_AT_BRIDGE: '1',
