@@ -1,0 +1,124 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import * as fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { isHit } from '../../src-main/gate/breakpoint.ts';
+import type { Approval, Call } from '../../src-main/gate/call.ts';
+import { operandsIfHarmless } from '../../src-main/gate/harmless.ts';
+import { reachOf } from '../../src-main/gate/reach.ts';
+import { rule } from '../../src-main/gate/rights.ts';
+import { realPathOf } from '../../src-main/sessions/folder.ts';
+import { temporaryFolder } from '../support/fleet.ts';
+
+const callOf = (call: Partial<Call>): Call => ({
+  id: '1',
+  kind: 'shell',
+  title: '',
+  paths: [],
+  diffs: [],
+  ...call,
+});
+
+async function ruling(approval: Approval, call: Partial<Call>, ownWorktree = false) {
+  const root = await temporaryFolder();
+  const cwd = join(root, 'work');
+  mkdirSync(cwd);
+  mkdirSync(join(root, 'outside'));
+  symlinkSync(join(root, 'outside'), join(cwd, 'link'));
+  symlinkSync(join(root, 'not-yet'), join(cwd, 'dangling'));
+  return rule(
+    approval,
+    reachOf(callOf(call), (path) => realPathOf(cwd, path)),
+    ownWorktree,
+  );
+}
+
+test.each([
+  'ls -la',
+  'cat src/a.ts',
+  "grep -rn 'a b' src",
+  'git status --short',
+  'git log -5 --oneline',
+  "find . -name '*.ts'",
+])('%s passes, even read-only', async (command) => {
+  expect(await ruling('read-only', { command })).toBe('allow');
+});
+
+test.each([
+  'ls; rm -rf x',
+  'ls && touch x',
+  'ls\ntouch x',
+  'cat a | sh',
+  'cat a > b',
+  'cat $(which x)',
+  'cat "`id`"',
+  'cat <(id)',
+  'cat ~/.ssh/id_rsa',
+  'cat /etc/passwd',
+  'cat ../secret',
+  'cat link/file',
+  'cat link/../secret',
+  'cat *',
+  'X=1 ls',
+  './ls',
+  'find . -delete',
+  "find . '-exec' rm",
+  'rg --pre sh x',
+  'grep -f/etc/passwd x',
+  'git -c core.pager=sh log',
+  'git diff --output=x',
+  'git show HEAD:../x',
+  'git push',
+])('%j is asked about', async (command) => {
+  expect(await ruling('ask', { command })).toBe('ask');
+  expect(await ruling('ask', { command, kind: 'read' })).toBe('ask');
+});
+
+test('no command with an unquoted shell operator is harmless', async () => {
+  const word = fc.stringMatching(/^[a-z ./-]{0,8}$/);
+  const operator = fc.constantFrom(...Array.from(';&|<>`$(){}*?[]\\\n\r#~!'));
+  await fc.assert(
+    fc.property(word, operator, word, (before, sign, after) => {
+      expect(operandsIfHarmless(`cat ${before}${sign}${after}`)).toBeUndefined();
+    }),
+    { seed: 4, numRuns: 1000 },
+  );
+});
+
+test.each([
+  ['ask', 'a.ts', false, 'ask'],
+  ['ask', 'a.ts', true, 'allow'],
+  ['edits', 'new/folder/a.ts', false, 'allow'],
+  ['edits', '../a.ts', false, 'ask'],
+  ['edits', 'link/a.ts', false, 'ask'],
+  ['edits', 'dangling', false, 'ask'],
+  ['edits', '.git/hooks/pre-commit', false, 'ask'],
+  ['ask', '.claude/settings.json', true, 'ask'],
+  ['read-only', 'a.ts', true, 'deny'],
+] as const)(
+  'under %s, an edit of %s (own worktree: %s): %s',
+  async (approval, path, own, expected) => {
+    expect(await ruling(approval, { kind: 'edit', paths: [path] }, own)).toBe(expected);
+  },
+);
+
+test.each([
+  [{ command: 'git * --force' }, true],
+  [{ command: 'GIT  push' }, true],
+  [{ command: 'git pull' }, false],
+  [{ path: 'src/**' }, true],
+  [{ path: '*.md' }, false],
+  [{ agent: 'local/coder', kind: 'shell' }, true],
+  [{ agent: 'coder', kind: 'edit' }, false],
+  [{ session: 'another' }, false],
+] as const)('the breakpoint %j is hit: %s', (condition, expected) => {
+  const call = callOf({ command: 'touch ./src/a.ts && git push --force' });
+  const occasion = {
+    session: 's',
+    agentNames: ['coder', 'local/coder'],
+    folder: '/work',
+    call,
+    paths: [],
+  };
+  expect(isHit({ id: 'b', ...condition }, occasion)).toBe(expected);
+});
