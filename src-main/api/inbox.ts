@@ -35,8 +35,8 @@ export function inboxOf(parts: ApiParts): InboxItem[] {
 }
 
 function heldCallsOf({ sessions }: ApiParts): HeldCall[] {
-  return sessions.all().flatMap(({ id, agent, checkpoint }) =>
-    checkpoint.gate.holds.map((hold) => ({
+  return sessions.all().flatMap(({ id, agent, held }) =>
+    held.map((hold) => ({
       ...hold,
       kind: 'call',
       title: hold.call.title,

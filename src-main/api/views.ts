@@ -4,6 +4,7 @@ import type { DelegationRecord } from '../plane/delegation.ts';
 import type { Profile } from '../plane/member.ts';
 
 export type { Approval, Call, CallKind, FileDiff, Hold } from '../gate/call.ts';
+export type { Question } from '../gate/questions.ts';
 export type { DelegationRecord, DelegationStatus } from '../plane/delegation.ts';
 export type { Role } from '../plane/identity.ts';
 export type { GateLevel } from '../plane/member.ts';

@@ -48,5 +48,9 @@ export interface Hold {
   readonly raises?: Approval;
   /** The id of the breakpoint that it hit. */
   readonly breakpoint?: string;
+  /** What allowing it for good would cover. */
+  readonly covers?: string;
   readonly since: number;
+  /** When it is denied for want of an answer. Absent under the person's pause. */
+  readonly expiresAt?: number;
 }

@@ -68,7 +68,7 @@ export class Checkpoint implements Writer {
 
   async ask(delegation: string, call: Call, withdrawn?: AbortSignal): Promise<Verdict> {
     const judgement = this.#session.judge.judge(call);
-    const { refusal, needsApproval, raises, breakpoint } = judgement;
+    const { refusal, needsApproval, raises, breakpoint, covers } = judgement;
     this.#known.set(call.id, { call, judgement });
     this.stillness.callStopped(call.id);
     if (refusal !== undefined) {
@@ -87,6 +87,7 @@ export class Checkpoint implements Writer {
       needsApproval,
       raises,
       breakpoint,
+      covers,
     });
     withdrawn?.removeEventListener('abort', withdraw);
     return verdict;
@@ -132,7 +133,8 @@ export class Checkpoint implements Writer {
     if (decision === 'deny') {
       this.#scribe.notice(note === '' ? `Denied ${title}` : `Denied ${title}: ${note}`);
       if (note !== '') this.#notes.push(`Your call "${title}" was denied, with this note: ${note}`);
-      return this.gate.deny(hold.id, note);
+      this.gate.deny(hold.id, note);
+      return;
     }
     const steps = step === true && this.gate.paused;
     if (steps && this.gate.holds[0]?.id !== hold.id) {

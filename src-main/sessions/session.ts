@@ -1,6 +1,6 @@
 import { newKey } from '../base/ids.ts';
 import { excerpt } from '../base/truncate.ts';
-import type { Call } from '../gate/call.ts';
+import type { Call, Hold } from '../gate/call.ts';
 import type { Delegation, Ending, Report } from '../plane/delegation.ts';
 import { logicalId } from '../plane/identity.ts';
 import type { Thread } from '../threads/thread.ts';
@@ -141,6 +141,15 @@ export class Session {
     return this.delegator.waiting ? 'children' : undefined;
   }
 
+  get held(): Hold[] {
+    return this.checkpoint.gate.holds.map((hold) => {
+      const left = this.#turn?.time.secsLeft(hold);
+      return left === undefined
+        ? hold
+        : { ...hold, expiresAt: this.#parts.clock.now() + left * 1000 };
+    });
+  }
+
   /** Its state if nothing were below it. */
   get ownState(): SessionState {
     return this.#stateWith([]);
@@ -214,7 +223,7 @@ export class Session {
         id: turn.id,
         prompt: excerpt(mask.text(turn.prompt)),
       })),
-      held: gate.holds,
+      held: this.held,
       pauseRequested,
       ending: ending === 'interrupted' ? 'cancelled' : ending,
       background: pauseRequested ? mask.data(stillness.background) : [],

@@ -1,4 +1,5 @@
 import type { Clock } from '../base/clock.ts';
+import type { Hold } from '../gate/call.ts';
 import { EXPIRED } from '../gate/questions.ts';
 import { isHeld } from './family.ts';
 import type { Session } from './session.ts';
@@ -32,6 +33,13 @@ export class Timekeeper implements Disposable {
     return (
       this.#silentSecs >= Math.min(STALLED_AFTER_SECS, this.#session.agent.silenceTimeoutSecs / 2)
     );
+  }
+
+  /** How long a call has left to be approved, if its time runs. */
+  secsLeft({ id, needsApproval }: Hold): number | undefined {
+    const { checkpoint, agent } = this.#session;
+    if (!needsApproval || checkpoint.pausedBy === 'person') return undefined;
+    return agent.approvalTimeoutSecs - (this.#unanswered.get(id) ?? 0);
   }
 
   heard(): void {
