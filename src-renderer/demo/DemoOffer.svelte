@@ -1,27 +1,17 @@
 <script lang="ts">
   import Sailboat from '@lucide/svelte/icons/sailboat';
-  import { api } from '../data/api.ts';
-  import { Attempt } from '../data/attempt.svelte.ts';
   import { goTo } from '../data/route.ts';
   import Button from '../ui/Button.svelte';
   import Empty from '../ui/Empty.svelte';
-  import Problem from '../ui/Problem.svelte';
-
-  const starting = new Attempt();
-
-  async function start(): Promise<void> {
-    await api.demo.start();
-    // That screen opens the first live session as soon as there is one.
-    goTo('sessions');
-  }
+  import StartDemo from './StartDemo.svelte';
 </script>
 
 <Empty
   icon={Sailboat}
-  text="No agents are here yet, so try stepping through a scripted fleet that needs no account."
+  text="No agents are here yet. Add the ones that you have, or step through a scripted fleet that needs no account."
 >
-  <Button variant="primary" disabled={starting.pending} onclick={() => starting.run(start)}>
-    Start the demo
-  </Button>
-  <Problem error={starting.error} />
+  <div class="row">
+    <Button variant="primary" onclick={() => goTo('agents')}>Find my agents</Button>
+    <StartDemo />
+  </div>
 </Empty>

@@ -6,7 +6,7 @@
   import Tag from '../ui/Tag.svelte';
   import { calendarDay } from '../ui/words.ts';
   import NewKey from './NewKey.svelte';
-  import Shelf from './Shelf.svelte';
+  import Shelf from '../ui/Shelf.svelte';
   import ShownOnce from './ShownOnce.svelte';
 
   let creating = $state(false);

@@ -4,7 +4,7 @@
   import Button from '../ui/Button.svelte';
   import Confirm from '../ui/Confirm.svelte';
   import SetSecret from './SetSecret.svelte';
-  import Shelf from './Shelf.svelte';
+  import Shelf from '../ui/Shelf.svelte';
 
   let setting = $state.raw<{ replacing?: string }>();
   let removing = $state<string>();

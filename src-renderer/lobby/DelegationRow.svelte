@@ -1,12 +1,13 @@
 <script lang="ts">
+  import type { DelegationRecord } from '../../src-main/api/views.ts';
   import { sessions } from '../data/fleet.ts';
   import { hrefOf } from '../data/route.ts';
+  import type { Branch } from '../data/trees.ts';
   import { stateOf } from '../sessions/attention.ts';
   import Age from '../ui/Age.svelte';
   import StateIcon from '../ui/StateIcon.svelte';
-  import type { Branch } from './trees.ts';
 
-  let { delegation, depth }: Branch = $props();
+  let { item: delegation, depth }: Branch<DelegationRecord> = $props();
 
   // To the router, held work is still running; its session knows better.
   const session = $derived(sessions.value?.items.find((one) => one.delegation === delegation.id));
@@ -14,7 +15,7 @@
 
 <svelte:element
   this={delegation.session ? 'a' : 'div'}
-  class="delegation"
+  class="delegation nested"
   href={delegation.session && hrefOf('sessions', delegation.session)}
   style:--depth={depth}
 >
@@ -29,15 +30,13 @@
 
 <style>
   .delegation {
-    --indent: calc(var(--depth) * 22px);
+    --inset: var(--gutter);
     display: grid;
     grid-template-columns: auto minmax(0, 1fr) auto;
     align-items: center;
     column-gap: 8px;
-    padding: 5px var(--gutter) 5px calc(var(--gutter) + var(--indent));
-    /* One guide line below each ancestor's icon. */
-    background: repeating-linear-gradient(90deg, var(--line-strong) 0 1px, transparent 1px 22px)
-      calc(var(--gutter) + 6px) 0 / var(--indent) 100% no-repeat;
+    padding-block: 5px;
+    padding-right: var(--gutter);
   }
   a:hover {
     background-color: var(--wash);

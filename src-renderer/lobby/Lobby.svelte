@@ -1,6 +1,7 @@
 <script lang="ts">
-  import type { LobbyEvent } from '../../src-main/api/views.ts';
+  import type { DelegationRecord, LobbyEvent } from '../../src-main/api/views.ts';
   import { lobby } from '../data/fleet.ts';
+  import { inTreeOrder, type Branch } from '../data/trees.ts';
   import DemoOffer from '../demo/DemoOffer.svelte';
   import Empty from '../ui/Empty.svelte';
   import LongList from '../ui/LongList.svelte';
@@ -9,7 +10,6 @@
   import EventRow from './EventRow.svelte';
   import Panel from './Panel.svelte';
   import Roster from './Roster.svelte';
-  import { inTreeOrder, type Branch } from './trees.ts';
 </script>
 
 <header class="bar row"><h1>Lobby</h1></header>
@@ -30,8 +30,8 @@
         {:else}
           <LongList
             label="Live delegations"
-            items={inTreeOrder(delegations)}
-            key={(branch: Branch) => branch.delegation.id}
+            items={inTreeOrder(delegations, ({ parentId }: DelegationRecord) => parentId)}
+            key={(branch: Branch<DelegationRecord>) => branch.item.id}
           >
             {#snippet children(branch)}<DelegationRow {...branch} />{/snippet}
           </LongList>

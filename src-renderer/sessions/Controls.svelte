@@ -1,71 +1,147 @@
 <script lang="ts">
   import Pause from '@lucide/svelte/icons/pause';
   import Play from '@lucide/svelte/icons/play';
+  import RedoDot from '@lucide/svelte/icons/redo-dot';
+  import ArrowDownToDot from '@lucide/svelte/icons/arrow-down-to-dot';
   import Square from '@lucide/svelte/icons/square';
   import StepForward from '@lucide/svelte/icons/step-forward';
+  import type { Component } from 'svelte';
   import type { SessionView } from '../../src-main/api/views.ts';
   import { api } from '../data/api.ts';
   import { Attempt } from '../data/attempt.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Problem from '../ui/Problem.svelte';
+  import { counted } from '../ui/words.ts';
+  import { startsAChild } from './calls/delegation.ts';
+  import type { Family } from './family.ts';
 
-  let { session }: { session: SessionView } = $props();
+  interface Control {
+    readonly label: string;
+    readonly icon: Component;
+    /** The keys are those of most debuggers. */
+    readonly shortcut: string;
+    readonly enabled: boolean;
+    readonly send: () => Promise<unknown>;
+    readonly title?: string;
+    readonly primary?: boolean;
+  }
 
-  /** The keys are those of most debuggers. */
-  const CONTROLS = [
-    { name: 'pause', label: 'Pause', icon: Pause, shortcut: 'F6' },
-    { name: 'step', label: 'Step', icon: StepForward, shortcut: 'F10' },
-    { name: 'resume', label: 'Resume', icon: Play, shortcut: 'F5' },
-    { name: 'cancel', label: 'Cancel', icon: Square, shortcut: 'Shift+F5' },
-  ] as const;
-  type Control = (typeof CONTROLS)[number]['name'];
+  let { session, family }: { session: SessionView; family: Family } = $props();
 
   const sending = new Attempt();
-  const applies: Record<Control, boolean> = $derived({
-    pause: !session.pauseRequested,
-    // Only a call that is on screen can be stepped, so that none runs unseen.
-    step: session.held.some((hold) => !hold.needsApproval),
-    resume: session.pauseRequested,
-    cancel: true,
-  });
-  const enabled = (control: Control): boolean => applies[control] && !session.ending;
+  let scope = $state<'tree' | 'session'>('tree');
 
-  function send(control: Control): Promise<void> {
-    return sending.run(() => api.sessions[control]({ id: session.id }));
-  }
+  const { id } = $derived(session);
+  const open = $derived(family.sessions.filter(({ live, ending }) => live && !ending));
+  const affected = $derived(scope === 'tree' ? open : [session]);
+  const target = $derived({ id: affected[0]?.id ?? id, scope });
+  // Only a call that is on screen can be stepped, so that none runs unseen.
+  const next = $derived(session.pauseRequested ? session.held[0] : undefined);
+  const canStep = $derived(next?.needsApproval === false);
+  const delegates = $derived(next !== undefined && startsAChild(next.call));
+
+  const pausing: Control[] = $derived([
+    {
+      label: 'Pause',
+      icon: Pause,
+      shortcut: 'F6',
+      enabled: affected.some(({ pauseRequested }) => !pauseRequested),
+      send: () => api.sessions.pause(target),
+    },
+    {
+      label: 'Resume',
+      icon: Play,
+      shortcut: 'F5',
+      enabled: affected.some(({ pauseRequested }) => pauseRequested),
+      send: () => api.sessions.resume(target),
+    },
+  ]);
+  // F10 keeps the child paused, so that tapping it never sets an agent free.
+  const step: Control = $derived({
+    label: delegates ? 'Step into' : 'Step',
+    title: delegates ? 'The new agent starts paused' : undefined,
+    icon: delegates ? ArrowDownToDot : StepForward,
+    shortcut: 'F10',
+    enabled: canStep,
+    primary: canStep,
+    send: () => api.sessions.step({ id }),
+  });
+  const stepOver: Control = $derived({
+    label: 'Step over',
+    title: 'The new agent runs freely, and this one stays paused',
+    icon: RedoDot,
+    shortcut: 'Shift+F10',
+    enabled: canStep && delegates,
+    send: () => api.sessions.step({ id, over: true }),
+  });
+  const cancel: Control = $derived({
+    label: family.liveBelow === 0 ? 'Cancel' : session.parent ? 'Cancel subtree' : 'Cancel tree',
+    title:
+      family.liveBelow === 0
+        ? undefined
+        : `Ends this session and the ${counted(family.liveBelow, 'agent')} below it`,
+    icon: Square,
+    shortcut: 'Shift+F5',
+    enabled: true,
+    send: () => api.sessions.cancel({ id }),
+  });
 
   function onkeydown(event: KeyboardEvent): void {
     const pressed = event.shiftKey ? `Shift+${event.key}` : event.key;
-    const control = CONTROLS.find(({ shortcut }) => shortcut === pressed);
+    const control = [...pausing, step, stepOver, cancel].find((one) => one.shortcut === pressed);
     if (!control || document.querySelector(':modal')) return;
     event.preventDefault();
-    if (!event.repeat && enabled(control.name)) void send(control.name);
+    if (!event.repeat && control.enabled && !session.ending) void sending.run(control.send);
   }
 </script>
+
+{#snippet button({ label, enabled, send, primary, ...rest }: Control)}
+  <Button
+    variant={primary ? 'primary' : 'plain'}
+    disabled={!enabled || session.ending !== undefined}
+    onclick={() => sending.run(send)}
+    {...rest}
+  >
+    {label}
+  </Button>
+{/snippet}
 
 <svelte:window {onkeydown} />
 
 <Problem error={sending.error} />
 <div class="controls row" role="group" aria-label="Controls">
-  {#each CONTROLS as { name, label, icon, shortcut } (name)}
-    <Button
-      variant={name === 'step' && enabled(name) ? 'primary' : 'plain'}
-      {icon}
-      {shortcut}
-      disabled={!enabled(name)}
-      onclick={() => send(name)}
-    >
-      {label}
-    </Button>
-  {/each}
+  {@render button(step)}
+  {#if delegates}{@render button(stepOver)}{/if}
+  {#each pausing as control (control.label)}{@render button(control)}{/each}
+  {#if open.length > 1 || delegates || scope === 'session'}
+    <select aria-label="Pause and Resume act on" bind:value={scope}>
+      <option value="tree">Whole tree</option>
+      <option value="session">This session</option>
+    </select>
+  {/if}
+  {@render button(cancel)}
 </div>
 
 <style>
   .controls {
+    flex: none;
     flex-wrap: wrap;
     gap: 6px;
   }
   .controls > :global(:last-child) {
     margin-left: auto;
+  }
+  @container (width < 520px) {
+    .controls :global(svg) {
+      display: none;
+    }
+  }
+  select {
+    width: auto;
+    min-height: 28px;
+    padding: 0 2px;
+    border-color: transparent;
+    background: var(--canvas);
+    color: var(--muted);
   }
 </style>

@@ -1,9 +1,11 @@
 <script lang="ts">
   import type { SessionView } from '../../src-main/api/views.ts';
+  import Button from '../ui/Button.svelte';
   import Glyph from '../ui/Glyph.svelte';
   import { STATES } from '../ui/states.ts';
   import { counted, GATE_WORDS } from '../ui/words.ts';
   import { stateOf } from './attention.ts';
+  import { pane, PANES } from './pane/panes.svelte.ts';
 
   let { session }: { session: SessionView } = $props();
 
@@ -29,6 +31,20 @@
 <div class="bar row">
   <h2 class="grow truncate" title={session.title}>{session.title}</h2>
   <span class="state row" role="status" aria-label="State"><Glyph {shape} />{label}</span>
+  <div class="panes row" role="group" aria-label="Side pane">
+    {#each PANES as { name, icon } (name)}
+      <Button
+        variant="quiet"
+        {icon}
+        title={name}
+        aria-label={name}
+        aria-pressed={pane.open === name}
+        onclick={() => (pane.open = pane.open === name ? undefined : name)}
+      >
+        <span class="name">{name}</span>
+      </Button>
+    {/each}
+  </div>
 </div>
 <dl class="small">
   {#each facts as [name, value] (name)}
@@ -37,6 +53,12 @@
       <dd class="truncate" title={value}>{value}</dd>
     </div>
   {/each}
+  {#if session.gateNote}
+    <div class="note">
+      <dt class="visually-hidden">About the gate</dt>
+      <dd class="muted">{session.gateNote}</dd>
+    </div>
+  {/if}
 </dl>
 
 <style>
@@ -46,12 +68,26 @@
     padding: 0 8px;
     font-weight: 500;
   }
+  .panes {
+    flex: none;
+    gap: 2px;
+    padding-left: 8px;
+    border-left: 1px solid var(--line);
+  }
+  @container (width < 640px) {
+    .name {
+      display: none;
+    }
+  }
   dl {
     display: flex;
     flex-wrap: wrap;
     gap: 2px 18px;
     padding: 8px var(--gutter);
     border-bottom: 1px solid var(--line);
+  }
+  .note {
+    flex-basis: 100%;
   }
   dl .row {
     gap: 5px;

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { SessionView } from '../../src-main/api/views.ts';
+  import { inbox } from '../data/fleet.ts';
   import { hrefOf } from '../data/route.ts';
   import Age from '../ui/Age.svelte';
   import StateIcon from '../ui/StateIcon.svelte';
@@ -9,8 +10,8 @@
 
   const ARROWS: Partial<Record<string, number>> = { ArrowUp: -1, ArrowDown: 1 };
 
-  const groups = $derived(byUrgency(sessions));
-  const ids = $derived(groups.flatMap((group) => group.sessions.map(({ id }) => id)));
+  const groups = $derived(byUrgency(sessions, inbox.value?.items));
+  const ids = $derived(groups.flatMap((group) => group.branches.map(({ item }) => item.id)));
   /** The list is one stop for Tab; the arrows move within it. */
   const tabStop = $derived(selected && ids.includes(selected) ? selected : ids[0]);
 
@@ -28,9 +29,11 @@
   {#each groups as group (group.title)}
     <section aria-label={group.title}>
       <h2 class="muted small">{group.title}</h2>
-      {#each group.sessions as session (session.id)}
+      {#each group.branches as { item: session, depth } (session.id)}
         <a
           id="session-{session.id}"
+          class="nested"
+          style:--depth={depth}
           href={hrefOf('sessions', session.id)}
           aria-current={session.id === selected ? 'true' : undefined}
           tabindex={session.id === tabStop ? 0 : -1}
@@ -50,6 +53,7 @@
 
 <style>
   nav {
+    flex: 1;
     padding: 0 8px 8px;
     overflow-y: auto;
   }
@@ -58,19 +62,20 @@
     font-weight: 500;
   }
   a {
+    --inset: 12px;
     display: grid;
     grid-template-columns: auto minmax(0, 1fr) auto;
     align-items: center;
     column-gap: 8px;
-    margin-bottom: 1px;
-    padding: 6px 10px 6px 12px;
+    padding-block: 6px;
+    padding-right: 10px;
     border-radius: var(--radius);
   }
   a:hover {
-    background: var(--wash);
+    background-color: var(--wash);
   }
   a[aria-current] {
-    background: var(--selected);
+    background-color: var(--selected);
   }
   .title {
     grid-column: 2 / -1;

@@ -1,38 +1,48 @@
-import type { SessionView } from '../../src-main/api/views.ts';
+import type { InboxItem, SessionView } from '../../src-main/api/views.ts';
+import { inTreeOrder, subtreeAt, type Branch } from '../data/trees.ts';
 import type { State } from '../ui/states.ts';
 
 /** Whether the session is stuck until the person does something. */
 export function needsYou(session: SessionView): boolean {
-  return session.live && !session.ending && (session.held.length > 0 || session.stalled);
+  const { live, ending, held, pauseRequested, waitsFor, stalled } = session;
+  const heldForYou = held.some((hold) => hold.needsApproval || pauseRequested);
+  return live && !ending && (heldForYou || waitsFor === 'limit' || stalled);
 }
 
 export function stateOf(session: SessionView): State {
-  return session.live && session.ending ? 'ending' : session.state;
+  if (session.live && session.ending) return 'ending';
+  if (session.waitsFor === 'rate-limit' && session.state === 'recovering') return 'rate-limited';
+  return session.stalled && session.state === 'running' ? 'stalled' : session.state;
 }
 
 const GROUPS = ['Needs you', 'Active', 'Ended'] as const;
 type Group = (typeof GROUPS)[number];
 
-function groupOf(session: SessionView): Group {
-  if (needsYou(session)) return 'Needs you';
-  return session.live ? 'Active' : 'Ended';
-}
-
-/** The most urgent group first, and in each the newest session first. No group is empty. */
+/**
+ * Whole trees, each in the group of its most urgent member. The most urgent group comes first,
+ * and in each the newest tree. No group is empty.
+ */
 export function byUrgency(
   sessions: readonly SessionView[],
-): { title: Group; sessions: SessionView[] }[] {
-  const groups = Map.groupBy(
-    sessions.toSorted((a, b) => b.createdAt - a.createdAt),
-    groupOf,
-  );
+  inbox: readonly Pick<InboxItem, 'session'>[] = [],
+): { title: Group; branches: Branch<SessionView>[] }[] {
+  const asked = new Set(inbox.map(({ session }) => session));
+  const oldestFirst = sessions.toSorted((a, b) => a.createdAt - b.createdAt);
+  const branches = inTreeOrder(oldestFirst, ({ parent }) => parent);
+  const trees = branches.flatMap(({ depth }, at) => (depth === 0 ? [subtreeAt(branches, at)] : []));
+  const groups = Map.groupBy(trees.reverse(), (tree): Group => {
+    if (tree.some(({ item }) => needsYou(item) || asked.has(item.id))) return 'Needs you';
+    return tree.some(({ item }) => item.live) ? 'Active' : 'Ended';
+  });
   return GROUPS.flatMap((title) => {
     const members = groups.get(title);
-    return members ? [{ title, sessions: members }] : [];
+    return members ? [{ title, branches: members.flat() }] : [];
   });
 }
 
 /** The live session that most deserves a look. */
 export function mostUrgent(sessions: readonly SessionView[]): SessionView | undefined {
-  return byUrgency(sessions.filter(({ live }) => live))[0]?.sessions[0];
+  const [group] = byUrgency(sessions.filter(({ live }) => live));
+  const members = group?.branches.map(({ item }) => item) ?? [];
+  return members.find(needsYou) ?? members[0];
 }

@@ -5,8 +5,9 @@
   import type { Activity } from '../../src-main/api/views.ts';
   import { api } from '../data/api.ts';
   import { Attempt } from '../data/attempt.svelte.ts';
-  import { status } from '../data/fleet.ts';
+  import { sessions, status } from '../data/fleet.ts';
   import Button from '../ui/Button.svelte';
+  import Confirm from '../ui/Confirm.svelte';
   import Glyph from '../ui/Glyph.svelte';
   import Problem from '../ui/Problem.svelte';
   import type { Shape } from '../ui/states.ts';
@@ -20,12 +21,20 @@
   };
 
   const control = new Attempt();
+  let cancelling = $state(false);
+
+  const anyLive = $derived(sessions.value?.items.some(({ live }) => live));
 </script>
 
 {#if status.value}
-  {const { activity, pausedAll, ungatedWork, demoRunning, listening } = $derived(status.value)}
+  {const { activity, pausedAll, liveWork, ungatedWork, demoRunning, listening } = $derived(
+    status.value,
+  )}
   <div class="controls stack">
     <Problem error={control.error} />
+    {#if liveWork > 0 || anyLive}
+      <Button icon={Square} onclick={() => (cancelling = true)}>Cancel all…</Button>
+    {/if}
     {#if demoRunning}
       <Button icon={Square} onclick={() => control.run(() => api.demo.stop())}>Stop demo</Button>
     {/if}
@@ -48,6 +57,17 @@
       </p>
     </div>
   </div>
+{/if}
+
+{#if cancelling}
+  <Confirm
+    title="Cancel all work?"
+    consequence="Every session ends, and every delegation is cancelled. Files and worktrees are kept."
+    action="Cancel all"
+    dismissal="Keep working"
+    confirmed={() => api.cancelAll()}
+    onclose={() => (cancelling = false)}
+  />
 {/if}
 
 <style>

@@ -1,12 +1,15 @@
 <script lang="ts">
   import Sailboat from '@lucide/svelte/icons/sailboat';
-  import { sessions } from '../data/fleet.ts';
-  import { currentRoute, goTo, hrefOf, SCREEN_ORDER } from '../data/route.ts';
+  import { inbox, sessions } from '../data/fleet.ts';
+  import { currentRoute, goTo, hrefOf, SCREEN_ORDER, type Screen } from '../data/route.ts';
   import { needsYou } from '../sessions/attention.ts';
   import FleetControls from './FleetControls.svelte';
   import { SCREENS } from './screens.ts';
 
-  const waiting = $derived(sessions.value?.items.filter(needsYou).length ?? 0);
+  const waiting: Partial<Record<Screen, number>> = $derived({
+    sessions: sessions.value?.items.filter(needsYou).length,
+    inbox: inbox.value?.items.length,
+  });
 
   function onkeydown(event: KeyboardEvent): void {
     const screen = SCREEN_ORDER[Number(event.key) - 1];
@@ -29,8 +32,10 @@
       >
         <Icon />
         <span class="grow">{title}</span>
-        {#if screen === 'sessions' && waiting > 0}
-          <span class="count numeric">{waiting}<span class="visually-hidden"> need you</span></span>
+        {#if waiting[screen]}
+          <span class={['count numeric', { quiet: screen !== 'inbox' }]}>
+            {waiting[screen]}<span class="visually-hidden"> need you</span>
+          </span>
         {/if}
       </a>
     {/each}
@@ -79,5 +84,9 @@
     font-size: 11px;
     line-height: 18px;
     text-align: center;
+  }
+  .quiet {
+    background: var(--selected);
+    color: var(--text);
   }
 </style>

@@ -1,8 +1,12 @@
+import Bot from '@lucide/svelte/icons/bot';
+import InboxIcon from '@lucide/svelte/icons/inbox';
 import KeyRound from '@lucide/svelte/icons/key-round';
 import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import Radar from '@lucide/svelte/icons/radar';
 import type { Component } from 'svelte';
+import Agents from '../agents/Agents.svelte';
 import type { Screen } from '../data/route.ts';
+import Inbox from '../inbox/Inbox.svelte';
 import Keys from '../keys/Keys.svelte';
 import Lobby from '../lobby/Lobby.svelte';
 import Sessions from '../sessions/Sessions.svelte';
@@ -10,5 +14,7 @@ import Sessions from '../sessions/Sessions.svelte';
 export const SCREENS: Record<Screen, { title: string; icon: Component; component: Component }> = {
   lobby: { title: 'Lobby', icon: Radar, component: Lobby },
   sessions: { title: 'Sessions', icon: MessagesSquare, component: Sessions },
+  inbox: { title: 'Inbox', icon: InboxIcon, component: Inbox },
+  agents: { title: 'Agents', icon: Bot, component: Agents },
   keys: { title: 'Keys', icon: KeyRound, component: Keys },
 };

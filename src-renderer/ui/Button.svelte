@@ -67,6 +67,10 @@
     background: none;
     color: var(--muted);
   }
+  [aria-pressed='true'] {
+    background: var(--selected);
+    color: var(--text);
+  }
   .danger {
     color: var(--bad);
   }
@@ -82,7 +86,7 @@
   :not(.primary) > kbd {
     color: var(--muted);
   }
-  @container (width < 480px) {
+  @container (width < 760px) {
     kbd {
       display: none;
     }

@@ -6,15 +6,16 @@
     title: string;
     consequence: string;
     action: string;
+    dismissal?: string;
     confirmed: () => Promise<unknown>;
     onclose: () => void;
   }
 
-  let { title, consequence, action, confirmed, onclose }: Props = $props();
+  let { title, consequence, action, dismissal, confirmed, onclose }: Props = $props();
 </script>
 
 <Modal {title} {onclose}>
-  <Form {action} danger submit={() => confirmed().then(onclose)} oncancel={onclose}>
+  <Form {action} {dismissal} danger submit={() => confirmed().then(onclose)} oncancel={onclose}>
     <p>{consequence}</p>
   </Form>
 </Modal>

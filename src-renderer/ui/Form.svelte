@@ -7,6 +7,7 @@
   interface Props {
     /** The words on its button. */
     action: string;
+    dismissal?: string;
     danger?: boolean;
     /** If it rejects, the form shows why and keeps what was typed. */
     submit: (closed: AbortSignal) => Promise<unknown>;
@@ -14,7 +15,14 @@
     children: Snippet;
   }
 
-  let { action, danger = false, submit, oncancel, children }: Props = $props();
+  let {
+    action,
+    dismissal = 'Cancel',
+    danger = false,
+    submit,
+    oncancel,
+    children,
+  }: Props = $props();
   const submitting = new Attempt();
   const closing = new AbortController();
   onDestroy(() => {
@@ -31,7 +39,7 @@
   {@render children()}
   <Problem error={submitting.error} />
   <div class="buttons row">
-    <Button onclick={oncancel}>Cancel</Button>
+    <Button onclick={oncancel}>{dismissal}</Button>
     <Button type="submit" variant={danger ? 'danger' : 'primary'} disabled={submitting.pending}>
       {action}
     </Button>

@@ -1,6 +1,7 @@
 import type { CallStatus, DelegationStatus, SessionState } from '../../src-main/api/views.ts';
 
-export type State = SessionState | DelegationStatus | CallStatus | 'held' | 'ending';
+export type State =
+  SessionState | DelegationStatus | CallStatus | 'held' | 'ending' | 'stalled' | 'rate-limited';
 export type Shape = 'dashed' | 'ring' | 'half' | 'bars' | 'alert' | 'tick' | 'cross' | 'slash';
 
 /** Every state has a word and a shape, so that colour is never the only sign. */
@@ -9,6 +10,7 @@ export const STATES: Record<State, { readonly label: string; readonly shape: Sha
   queued: { label: 'Queued', shape: 'dashed' },
   pending: { label: 'Pending', shape: 'dashed' },
   recovering: { label: 'Recovering', shape: 'dashed' },
+  'rate-limited': { label: 'Rate limited', shape: 'dashed' },
   idle: { label: 'Idle', shape: 'ring' },
   running: { label: 'Running', shape: 'half' },
   stepping: { label: 'Stepping', shape: 'half' },
@@ -17,6 +19,7 @@ export const STATES: Record<State, { readonly label: string; readonly shape: Sha
   paused: { label: 'Paused', shape: 'bars' },
   held: { label: 'Held', shape: 'bars' },
   waiting: { label: 'Waiting for you', shape: 'alert' },
+  stalled: { label: 'Stalled', shape: 'alert' },
   completed: { label: 'Completed', shape: 'tick' },
   failed: { label: 'Failed', shape: 'cross' },
   timeout: { label: 'Timed out', shape: 'cross' },

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
-import type { Locator, Page } from 'playwright';
+import type { Page } from 'playwright';
 import { stringify } from 'smol-toml';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import type { SessionView } from '../../src-main/api/views.ts';
@@ -9,6 +8,7 @@ import { newKey } from '../../src-main/base/ids.ts';
 import { PARTS } from '../../src-main/demo/script.ts';
 import { scriptedAgentCommand } from '../support/agents/index.ts';
 import { launchApp, temporaryHome, type LaunchedApp } from '../support/desktop.ts';
+import { expectText, screenOf } from './screen.ts';
 
 let app: LaunchedApp;
 let page: Page;
@@ -29,29 +29,8 @@ afterEach(() => {
   expect(errors).toEqual([]);
 });
 
-const button = (name: string, within: Page | Locator = page) =>
-  within.getByRole('button', { name, exact: true });
-const region = (name: string) => page.getByRole('region', { name, exact: true });
-const dialog = () => page.getByRole('dialog');
-const open = (screen: string) =>
-  page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name: screen }).click();
-const expectText = (where: Locator, text: string) =>
-  expect.poll(() => where.allInnerTexts().then((texts) => texts.join('\n'))).toContain(text);
-const expectState = (state: string) =>
-  expectText(page.getByRole('status', { name: 'State' }), state);
+const { button, region, dialog, open, expectState, expectAccessible } = screenOf(() => page);
 const shownSession = () => app.api<SessionView>(`/sessions/${page.url().split('/').at(-1) ?? ''}`);
-
-async function expectAccessible() {
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme });
-    // Electron cannot open the second page that axe otherwise works in.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    const findings = violations
-      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-      .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-    expect(findings).toEqual([]);
-  }
-}
 
 function saveAgentFile(name: string, text: string) {
   const folder = join(app.home.workspace, 'agents');
@@ -63,10 +42,9 @@ describe('the first run', () => {
   it('says how to add an agent', async () => {
     await open('Sessions');
     await button('Start a session').click();
-    await button('Add Claude').waitFor();
-    await expectText(dialog(), join(app.home.workspace, 'agents'));
     await expectAccessible();
-    await page.keyboard.press('Escape');
+    await button('Find my agents').click();
+    await expectText(region('Models and other agents'), join(app.home.workspace, 'agents'));
   });
 
   it('leads through the demo, whose files appear only as they are let through', async () => {
@@ -120,7 +98,7 @@ describe('a session', () => {
   it('starts paused, and is stepped, allowed, denied, followed up and cancelled', async () => {
     const command = `touch denied.txt # ${'long '.repeat(80)}end`;
     const pathOf = await start(
-      ['write note.txt ahoy', 'shell cat note.txt', `shell ${command}`, 'shell touch last.txt'],
+      ['write note.txt ahoy', 'shell sort note.txt', `shell ${command}`, 'shell touch last.txt'],
       { paused: true },
     );
     const held = region('Held call');
@@ -130,7 +108,7 @@ describe('a session', () => {
     expect(existsSync(pathOf('note.txt'))).toBe(false);
     await page.keyboard.press('F10');
 
-    await expectText(held, 'cat note.txt');
+    await expectText(held, 'sort note.txt');
     expect(readFileSync(pathOf('note.txt'), 'utf8')).toBe('ahoy');
     expect(await button('Step').isDisabled()).toBe(true);
     await expectAccessible();
@@ -146,13 +124,13 @@ describe('a session', () => {
     await page.keyboard.press('Enter');
     await expectText(page.getByRole('list', { name: 'Queued turns' }), 'second');
     await button('Resume').click();
-    await button('Allow').click();
+    await button('Allow once').click();
     await expectText(region('Transcript'), 'A second turn');
     await expectState('Idle');
     expect(existsSync(pathOf('denied.txt'))).toBe(false);
     expect(existsSync(pathOf('last.txt'))).toBe(true);
 
-    await region('Transcript').getByRole('button', { name: 'cat note.txt' }).click();
+    await region('Transcript').getByRole('button', { name: 'sort note.txt' }).click();
     await expectText(page.getByRole('figure', { name: 'Output' }), 'ahoy');
     await page.keyboard.press('Shift+F5');
     await expectState('Cancelled');
@@ -206,7 +184,7 @@ describe('a session', () => {
 
   it('starts paused after Pause all, and is seen in the Lobby', async () => {
     await button('Pause all').click();
-    await start(['shell true']);
+    await start(['shell touch made']);
     await button('Allow and step').waitFor();
     await open('Lobby');
     await expectText(page.getByRole('list', { name: 'Agents' }), 'local/coder');
@@ -214,8 +192,8 @@ describe('a session', () => {
     await expectAccessible();
 
     await button('Resume all').click();
-    await region('Live delegations').getByRole('link', { name: 'shell true' }).click();
-    await button('Allow').click();
+    await region('Live delegations').getByRole('link', { name: 'shell touch made' }).click();
+    await button('Allow once').click();
     await expectState('Idle');
   });
 });
@@ -250,6 +228,22 @@ describe('the Keys screen', () => {
     await button('Revoke local/scout').click();
     await button('Revoke').click();
     await expectText(region('Agent keys'), 'No agent has a key yet.');
+  });
+
+  it("shows a primary's line for each vendor", async () => {
+    await button('New key').click();
+    await dialog().getByLabel('Name', { exact: true }).fill('lead');
+    await button('Create key').click();
+    const key = await dialog().getByRole('group', { name: 'Key' }).locator('code').innerText();
+    const line = dialog().getByRole('group', { name: 'Line to paste' });
+    const starts = { 'Claude Code': 'claude mcp', Codex: '[mcp_servers.', Gemini: 'gemini mcp' };
+    for (const [client, start] of Object.entries(starts)) {
+      await dialog().getByLabel('Set it up in').selectOption(client);
+      await expectText(line, start);
+      await expectText(line, `Bearer ${key}`);
+    }
+    await expectAccessible();
+    await button('Done').click();
   });
 
   it('sets, replaces and removes a secret without showing it', async () => {

@@ -1,11 +1,14 @@
 <script lang="ts">
   import type { Call } from '../../../src-main/api/views.ts';
+  import { fieldsOf } from './delegation.ts';
   import Diff from './Diff.svelte';
   import { revealHidden } from './faithful.ts';
   import Verbatim from './Verbatim.svelte';
 
   /** All that a call will do, never shortened. */
   let { call, cwd }: { call: Call; cwd: string } = $props();
+
+  const fields = $derived(fieldsOf(call));
 </script>
 
 {#if call.command !== undefined}
@@ -13,7 +16,9 @@
 {/if}
 {#each call.diffs as diff, index (index)}<Diff {diff} {cwd} />{/each}
 {#if call.command === undefined && call.diffs.length === 0}
-  {#if call.input !== undefined}
+  {#if fields.length > 0}
+    {#each fields as [label, text] (label)}<Verbatim {label} text={revealHidden(text)} />{/each}
+  {:else if call.input !== undefined}
     <Verbatim label="Input" text={revealHidden(call.input)} />
   {:else if call.paths.length > 0}
     <Verbatim label="Paths" text={revealHidden(call.paths.join('\n'))} />

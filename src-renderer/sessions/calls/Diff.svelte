@@ -2,6 +2,7 @@
   import type { FileDiff } from '../../../src-main/api/views.ts';
   import { counted } from '../../ui/words.ts';
   import { diffBlocks, type DiffBlock } from './diff-blocks.ts';
+  import DiffLines from './DiffLines.svelte';
   import { pathFrom, revealHidden } from './faithful.ts';
 
   let { diff, cwd }: { diff: FileDiff; cwd: string } = $props();
@@ -22,29 +23,12 @@
         )}{/if}
     </span>
   </figcaption>
-  {#each blocks as { kind, lines }, index (index)}
-    <pre class={kind}>{revealHidden(lines.join('\n'))}</pre>
-  {/each}
+  <DiffLines {blocks} />
 </figure>
 
 <style>
   figcaption {
     padding: 6px 12px;
     overflow-wrap: anywhere;
-  }
-  pre {
-    padding: 0 12px 0 calc(12px + 2ch);
-    line-height: 20px;
-    text-indent: -2ch each-line;
-  }
-  .added {
-    background: var(--good-wash);
-  }
-  .removed {
-    background: var(--bad-wash);
-  }
-  .same,
-  .gap {
-    color: var(--muted);
   }
 </style>

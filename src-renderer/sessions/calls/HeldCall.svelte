@@ -1,52 +1,67 @@
 <script lang="ts">
   import type { Hold, SessionView } from '../../../src-main/api/views.ts';
-  import Approval from './Approval.svelte';
+  import { breakpoints } from '../../data/fleet.ts';
+  import Card from '../../inbox/Card.svelte';
+  import Decision, { type Allowance } from '../../inbox/Decision.svelte';
+  import { describeBreakpoint } from '../pane/breakpoint.ts';
   import CallDetail from './CallDetail.svelte';
+  import { titleOf } from './delegation.ts';
+  import { revealHidden } from './faithful.ts';
   import { CALL_ICONS } from './icons.ts';
 
   let { hold, session }: { hold: Hold; session: SessionView } = $props();
 
-  const Icon = $derived(CALL_ICONS[hold.call.kind]);
+  const { id, call, needsApproval, raises, covers, expiresAt } = $derived(hold);
+  const hit = $derived(breakpoints.value?.items.find((one) => one.id === hold.breakpoint));
+  /** A step is for the first call alone. */
+  const step = $derived(session.pauseRequested && session.held[0]?.id === id);
+  const why = $derived.by(() => {
+    if (needsApproval) return 'Needs your approval';
+    if (session.pauseRequested) return 'Held before it runs';
+    return session.waitsFor === 'limit' ? 'Held by a limit' : 'Waits for its thread';
+  });
+  const allowances = $derived<Allowance[]>([
+    { label: step ? 'Allow and step' : 'Allow once', step },
+    { label: 'Allow for this tree', remember: 'tree' },
+    // What is always allowed does not lift an agent above a read-only parent.
+    ...(raises && session.approval === 'read-only'
+      ? []
+      : [{ label: 'Always allow', remember: 'always' } as const]),
+    ...(raises ? [{ label: `Raise to ${raises}`, remember: 'raise' } as const] : []),
+  ]);
 </script>
 
-<section aria-label="Held call">
-  <div class="heading row">
-    <Icon />
-    <h3 class="grow truncate" title={hold.call.title}>{hold.call.title}</h3>
-    <span class="why small numeric">
-      {hold.needsApproval ? 'Needs your approval' : 'Held before it runs'}
-    </span>
-  </div>
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex (what scrolls must take the keyboard) -->
-  <div class="detail" role="group" aria-label="What it will do" tabindex="0">
-    <CallDetail call={hold.call} cwd={session.cwd} />
-  </div>
-  {#if hold.needsApproval}<Approval id={hold.id} paused={session.pauseRequested} />{/if}
-</section>
+<Card label="Held call" icon={CALL_ICONS[call.kind]} title={titleOf(call)} {why}>
+  {#snippet detail()}<CallDetail {call} cwd={session.cwd} />{/snippet}
+  {#if hold.breakpoint}
+    <p class="small">
+      <strong>Hit a breakpoint:</strong>
+      {hit ? describeBreakpoint(hit) : 'one that is now removed'}
+    </p>
+  {/if}
+  {#if needsApproval && raises}
+    <p class="small">
+      Its parent holds {session.agent} to <strong>{session.approval}</strong>. Raising gives this
+      session the rights in its own file: <strong>{raises}</strong>.
+    </p>
+  {/if}
+  {#if needsApproval && covers}
+    <p class="muted small truncate" title={covers}>
+      Allowing it for the tree or always covers
+      {call.command === undefined ? `“${revealHidden(covers)}”` : 'this exact command'}.
+    </p>
+  {/if}
+  <Decision
+    {id}
+    allowances={needsApproval ? allowances : []}
+    denial="Deny"
+    writes="note"
+    {expiresAt}
+  />
+</Card>
 
 <style>
-  section {
-    display: flex;
-    flex-direction: column;
-    min-height: 88px;
-    overflow: hidden;
-    border: 1px solid var(--accent);
-    border-radius: 8px;
-    background: var(--accent-wash);
-  }
-  section:has(:global(button)) {
-    min-height: 136px;
-  }
-  .heading {
-    padding: 7px 12px;
-  }
-  .why {
-    color: var(--accent);
-    font-weight: 500;
-  }
-  .detail {
-    flex: auto;
-    overflow-y: auto;
-    background: var(--canvas);
+  p {
+    overflow-wrap: anywhere;
   }
 </style>

@@ -6,9 +6,11 @@
   import StateIcon from '../../ui/StateIcon.svelte';
   import { STATES, type State } from '../../ui/states.ts';
   import CallDetail from '../calls/CallDetail.svelte';
+  import { titleOf } from '../calls/delegation.ts';
   import { CALL_ICONS } from '../calls/icons.ts';
   import Verbatim from '../calls/Verbatim.svelte';
   import Disclosure from './Disclosure.svelte';
+  import FromFlotilla from './FromFlotilla.svelte';
   import Markdown from './Markdown.svelte';
   import type { Row } from './rows.ts';
 
@@ -29,7 +31,9 @@
 </script>
 
 <div class={event.type}>
-  {#if event.type === 'prompt'}
+  {#if event.type === 'prompt' && event.from === 'flotilla'}
+    <FromFlotilla prompt={event.text} agent={session.agent} />
+  {:else if event.type === 'prompt'}
     <div class="bubble">
       <p class="muted small">{event.from === 'operator' ? 'You' : event.from}</p>
       <p class="typed">{event.text}</p>
@@ -43,10 +47,11 @@
   {:else if event.type === 'call'}
     {const { call, status, output } = $derived(event)}
     {const held = $derived(session.held.some((hold) => hold.call.id === call.id))}
+    {const cutOff = $derived(!session.live && (status === 'pending' || status === 'running'))}
     <Disclosure
       icon={CALL_ICONS[call.kind]}
-      title={call.title}
-      state={held ? 'held' : status}
+      title={titleOf(call)}
+      state={held ? 'held' : cutOff ? 'interrupted' : status}
       {...disclosure}
     >
       <div class="detail">

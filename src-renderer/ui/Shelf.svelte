@@ -2,16 +2,16 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { Snippet } from 'svelte';
   import type { Live } from '../data/live.svelte.ts';
-  import Button from '../ui/Button.svelte';
-  import Empty from '../ui/Empty.svelte';
-  import Problem from '../ui/Problem.svelte';
+  import Button from './Button.svelte';
+  import Empty from './Empty.svelte';
+  import Problem from './Problem.svelte';
 
   interface Props {
     title: string;
     about: string;
     empty: string;
-    add: string;
-    onadd: () => void;
+    add?: string;
+    onadd?: () => void;
     list: Live<{ items: readonly Item[] }>;
     key: (item: Item) => string;
     children: Snippet<[Item]>;
@@ -26,7 +26,7 @@
       <h2>{title}</h2>
       <p class="muted">{about}</p>
     </div>
-    <Button icon={Plus} onclick={onadd}>{add}</Button>
+    {#if add}<Button icon={Plus} onclick={onadd}>{add}</Button>{/if}
   </div>
   <Problem error={list.error} />
   {#if list.value?.items.length === 0}
@@ -49,7 +49,7 @@
     border-radius: 8px;
   }
   li {
-    height: 42px;
+    min-height: 42px;
     padding: 0 8px 0 14px;
   }
   li + li {

@@ -1,0 +1,36 @@
+<script lang="ts">
+  import Sailboat from '@lucide/svelte/icons/sailboat';
+  import Glyph from '../../ui/Glyph.svelte';
+  import { STATES } from '../../ui/states.ts';
+  import { newsIn } from './news.ts';
+
+  let { prompt, agent }: { prompt: string; agent: string } = $props();
+</script>
+
+<div class="told stack" role="note">
+  <p class="row muted small"><Sailboat />Flotilla told {agent}</p>
+  {#each newsIn(prompt) as { from, status, text }, index (index)}
+    <div>
+      {#if from}
+        <p class="row">
+          {#if status}<Glyph shape={STATES[status].shape} />{/if}
+          <strong>{from}</strong>
+          <span class="muted">{status ? STATES[status].label : 'Sent a message'}</span>
+        </p>
+      {/if}
+      <p class="text">{text}</p>
+    </div>
+  {/each}
+</div>
+
+<style>
+  .told {
+    gap: 4px;
+    padding: 8px 12px 10px;
+    border: 1px solid var(--line);
+    border-radius: 8px;
+  }
+  .text {
+    white-space: pre-wrap;
+  }
+</style>

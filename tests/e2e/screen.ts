@@ -1,0 +1,40 @@
+import { AxeBuilder } from '@axe-core/playwright';
+import type { Locator, Page } from 'playwright';
+import { expect } from 'vitest';
+
+export const expectText = (where: Locator, text: string) =>
+  expect.poll(() => where.allInnerTexts().then((texts) => texts.join('\n'))).toContain(text);
+
+/** Finds the parts of the window by role. The page is asked for late, as a hook may open it. */
+export function screenOf(page: () => Page) {
+  const link = (list: string, name: string | RegExp) =>
+    page().getByRole('navigation', { name: list }).getByRole('link', { name });
+  const button = (name: string, within: Page | Locator = page()) =>
+    within.getByRole('button', { name, exact: true });
+  const region = (name: string) => page().getByRole('region', { name, exact: true });
+
+  return {
+    link,
+    button,
+    region,
+    dialog: () => page().getByRole('dialog'),
+    open: (screen: string) => link('Screens', screen).click(),
+    expectState: (state: string) =>
+      expectText(page().getByRole('status', { name: 'State' }), state),
+    openPane: async (name: string) => {
+      if ((await button(name).getAttribute('aria-pressed')) !== 'true') await button(name).click();
+      return region(name);
+    },
+    expectAccessible: async () => {
+      for (const colorScheme of ['dark', 'light'] as const) {
+        await page().emulateMedia({ colorScheme });
+        // Electron cannot open the second page that axe otherwise works in.
+        const { violations } = await new AxeBuilder({ page: page() }).setLegacyMode().analyze();
+        const findings = violations
+          .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+          .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+        expect(findings).toEqual([]);
+      }
+    },
+  };
+}
