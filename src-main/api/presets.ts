@@ -56,7 +56,7 @@ export const presets = {
     .handler(({ context: { parts }, input: { name, agent } }): Promise<Trial> => {
       const entry = rowOf(parts, name, agent ?? name)?.entry;
       const bare = agent === undefined ? agentSchema.parse({ name, preset: name }) : undefined;
-      return parts.discovery.test(found(entry ?? bare, `agent ${agent ?? name}`));
+      return parts.discovery.test(name, found(entry ?? bare, `agent ${agent ?? name}`));
     }),
 
   setUp: forOperator
@@ -72,8 +72,8 @@ export const presets = {
       if (row?.error) throw new Refusal('conflict', `Mend the agent's file first. ${row.error}`);
       const secret = `${name}-api-key`;
       let entry: Entry = row?.written ?? { name, preset };
-      if (apiKey !== undefined) entry = withKey(entry, preset, apiKey === null ? null : secret);
-      if (trustFolder !== undefined) entry = { ...entry, trustFolder: trustFolder || undefined };
+      if (apiKey !== undefined) entry = withKey(entry, preset, secret, apiKey !== null);
+      if (trustFolder !== undefined) entry = withTrust(entry, preset, trustFolder);
       if (typeof apiKey === 'string') await parts.secrets.set(secret, apiKey);
       const expect = row ? 'present' : 'absent';
       await parts.bus.command('command.agents.upsert', {
@@ -99,14 +99,24 @@ function rowOf(
   );
 }
 
-function withKey(entry: Entry, preset: PresetName, secret: string | null): Entry {
+function withKey(entry: Entry, preset: PresetName, secret: string, wanted: boolean): Entry {
   const { title, discovery } = PRESETS[preset];
   if (!discovery.apiKey) {
     throw new Refusal('invalid', `${title} keeps its keys itself. Give it one by signing in.`);
   }
   const { variable, env: besides } = discovery.apiKey;
-  const keyed = { ...besides, [variable]: `\${secret:${secret}}` };
-  const others = Object.entries(entry.env ?? {}).filter(([name]) => !(name in keyed));
-  const env = { ...Object.fromEntries(others), ...(secret === null ? {} : keyed) };
+  return withVariables(entry, { ...besides, [variable]: `\${secret:${secret}}` }, wanted);
+}
+
+function withTrust(entry: Entry, preset: PresetName, wanted: boolean): Entry {
+  const { title, discovery } = PRESETS[preset];
+  if (!discovery.trust) throw new Refusal('invalid', `${title} has no folder trust to choose.`);
+  return withVariables(entry, { [discovery.trust.variable]: 'true' }, wanted);
+}
+
+/** Puts these variables into the entry's `env`, or takes them out. */
+function withVariables(entry: Entry, variables: Record<string, string>, wanted: boolean): Entry {
+  const others = Object.entries(entry.env ?? {}).filter(([name]) => !(name in variables));
+  const env = { ...Object.fromEntries(others), ...(wanted && variables) };
   return { ...entry, env: Object.keys(env).length > 0 ? env : undefined };
 }

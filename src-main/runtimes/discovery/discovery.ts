@@ -3,7 +3,6 @@ import type { Clock } from '../../base/clock.ts';
 import type { Home } from '../../base/home.ts';
 import type { Mask } from '../../base/mask.ts';
 import { inheritable } from '../../base/process/environment.ts';
-import { nodeProgram } from '../../base/process/node-program.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { Adapters } from '../acp/adapters.ts';
 import { PRESET_NAMES, PRESETS, type PresetName } from '../acp/presets/index.ts';
@@ -14,6 +13,7 @@ import { findLogin } from './logins.ts';
 import { Programs } from './programs.ts';
 import { commandLine, openTerminal } from './terminal.ts';
 import { tryAgent } from './trial.ts';
+import type { Login } from './vendor.ts';
 
 export interface DiscoveryParts {
   readonly acp: AcpRuntime;
@@ -40,12 +40,11 @@ export class Discovery {
 
   async find(name: PresetName): Promise<Finding> {
     const { acp } = this.#parts;
-    const { title, inherit, discovery: vendor } = PRESETS[name];
+    const { title, discovery: vendor } = PRESETS[name];
     const user = await acp.spawner.userEnvironment();
     const [program, login, { version, installed }] = await Promise.all([
       this.programs.find(vendor.program),
-      // It sees the variables that the agent will, so it looks where the agent will.
-      findLogin(vendor.logins(homedir(), inheritable(user, inherit))),
+      this.#login(name),
       this.#adapters.find(name),
     ]);
     return {
@@ -59,6 +58,7 @@ export class Discovery {
       signIn: { command: await this.#signInCommand(name), advice: vendor.signIn.advice },
       keyVariable: vendor.apiKey?.variable,
       trust: vendor.trust,
+      caution: vendor.caution,
     };
   }
 
@@ -72,8 +72,27 @@ export class Discovery {
     await openTerminal(command, { programs: this.programs, env, clock });
   }
 
-  test(entry: AgentEntry): Promise<Trial> {
-    return tryAgent(this.#parts.acp.starter(entry));
+  async test(name: PresetName, entry: AgentEntry): Promise<Trial> {
+    const { version } = await this.#adapters.find(name);
+    const trial = await tryAgent(
+      this.#parts.acp.starter(entry),
+      entry.command ? undefined : version,
+    );
+    const { expectedPayer, discovery: vendor } = PRESETS[name];
+    if (!trial.ok || trial.payer !== expectedPayer) return trial;
+    // The agent did not say who pays, so its entry and its files must.
+    const hasKey = vendor.apiKey !== undefined && vendor.apiKey.variable in entry.env;
+    return {
+      ...trial,
+      payer: hasKey ? "The API key in the agent's env" : (await this.#login(name)).payer,
+    };
+  }
+
+  /** It sees the variables that the agent will, so it looks where the agent will. */
+  async #login(name: PresetName): Promise<Login> {
+    const { inherit, discovery: vendor } = PRESETS[name];
+    const env = inheritable(await this.#parts.acp.spawner.userEnvironment(), inherit);
+    return findLogin(vendor.logins(homedir(), env));
   }
 
   async #signInCommand(name: PresetName): Promise<string | undefined> {
@@ -82,7 +101,7 @@ export class Discovery {
     if (path !== undefined) return commandLine([path, ...signIn.args]);
     const { installed, script } = await this.#adapters.find(name);
     if (!installed) return undefined;
-    const { command, env } = nodeProgram(script, ...signIn.throughAdapter, ...signIn.args);
-    return commandLine(command, env);
+    const adapter = script.endsWith('.js') ? ['node', script] : [script];
+    return commandLine([...adapter, ...signIn.throughAdapter, ...signIn.args]);
   }
 }

@@ -25,6 +25,7 @@ export interface Finding {
   /** The variable in which an entry gives it an API key, if a key is all that it needs. */
   readonly keyVariable?: string;
   readonly trust?: FolderTrust;
+  readonly caution?: string;
 }
 
 /** What came of starting an agent without prompting it. */
@@ -34,6 +35,7 @@ export type Trial =
       readonly version?: string;
       readonly capabilities: readonly string[];
       readonly gate: GateLevel;
+      readonly gateNote?: string;
       readonly payer?: string;
     }
   | { readonly ok: false; readonly cause: string };

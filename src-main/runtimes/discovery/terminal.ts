@@ -32,11 +32,8 @@ const APPLESCRIPT = [
 ];
 
 /** A command as one would type it into this platform's shell. */
-export function commandLine(command: readonly string[], env: Record<string, string> = {}): string {
-  const settings = Object.entries(env).map(([name, value]) =>
-    ON_WINDOWS ? `set "${name}=${value}" &&` : `${name}=${quoted(value)}`,
-  );
-  return [...settings, ...command.map(quoted)].join(' ');
+export function commandLine(command: readonly string[]): string {
+  return command.map(quoted).join(' ');
 }
 
 function quoted(word: string): string {

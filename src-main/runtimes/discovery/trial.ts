@@ -14,12 +14,13 @@ const UNPROMPTED: DriverHost = {
 };
 
 /** Starts an agent in an empty folder and opens a session. With no prompt, it costs nothing. */
-export async function tryAgent(start: StartDriver): Promise<Trial> {
+export async function tryAgent(start: StartDriver, version?: string): Promise<Trial> {
   await using folder = await mkdtempDisposable(join(tmpdir(), 'flotilla-trial-'));
   const driver = start({ session: newId(), cwd: folder.path }, UNPROMPTED);
   try {
-    const { gate, payer, version, capabilities = [] } = await driver.ready;
-    return { ok: true, version, capabilities, gate, payer };
+    const { gate, gateNote, payer, conversation } = await driver.ready;
+    const capabilities = conversation === undefined ? [] : ['restores sessions'];
+    return { ok: true, version, capabilities, gate, gateNote, payer };
   } catch (error) {
     return { ok: false, cause: messageOf(error) };
   } finally {

@@ -18,6 +18,8 @@ export interface LoginSign extends Login {
 
 /** What trusting the working folder means to a vendor's agent. */
 export interface FolderTrust {
+  /** An entry makes the choice by setting this to `true`. */
+  readonly variable: string;
   readonly allows: string;
   /** What does not work without it. */
   readonly without: string;
@@ -41,4 +43,6 @@ export interface Vendor {
   /** How an entry gives it a key, if one key is all that it needs. */
   readonly apiKey?: { readonly variable: string; readonly env?: Readonly<Record<string, string>> };
   readonly trust?: FolderTrust;
+  /** Where there is no such choice: what it takes from a folder without asking. */
+  readonly caution?: string;
 }

@@ -1,9 +1,9 @@
 <script lang="ts">
+  import BrokenFiles from '../../agents/BrokenFiles.svelte';
   import { agents } from '../../data/fleet.ts';
+  import { goTo } from '../../data/route.ts';
+  import Button from '../../ui/Button.svelte';
   import Modal from '../../ui/Modal.svelte';
-  import Notice from '../../ui/Notice.svelte';
-  import Problem from '../../ui/Problem.svelte';
-  import AddClaude from './AddClaude.svelte';
   import StartForm from './StartForm.svelte';
 
   let { onclose }: { onclose: () => void } = $props();
@@ -17,20 +17,22 @@
 {#if entries ?? agents.error}
   <Modal title="New session" {onclose}>
     <div class="stack">
-      <Problem error={agents.error} />
-      {#each entries ?? [] as { file, error } (file)}
-        {#if error}
-          <Notice bad>
-            {error}
-            <p class="muted small">{file}</p>
-          </Notice>
-        {/if}
-      {/each}
+      <BrokenFiles />
       {#if usable.length > 0}
         <StartForm agents={usable} {onclose} />
       {:else}
-        <AddClaude {onclose} />
+        <p>A session needs an agent. Flotilla can find the ones on this machine, or use a model.</p>
+        <div class="buttons row">
+          <Button onclick={onclose}>Cancel</Button>
+          <Button variant="primary" onclick={() => goTo('agents')}>Find my agents</Button>
+        </div>
       {/if}
     </div>
   </Modal>
 {/if}
+
+<style>
+  .buttons {
+    justify-content: end;
+  }
+</style>

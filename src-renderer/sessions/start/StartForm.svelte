@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { Mode } from '../../../src-main/api/views.ts';
+  import InstallProgress from '../../agents/InstallProgress.svelte';
+  import { ensureInstalled, presetNamed } from '../../agents/presets.ts';
   import { api, type AgentEntry } from '../../data/api.ts';
-  import { goTo } from '../../data/route.ts';
+  import { goTo, hrefOf } from '../../data/route.ts';
   import Field from '../../ui/Field.svelte';
   import Form from '../../ui/Form.svelte';
   import { submitOnEnter } from '../../ui/submit-on-enter.ts';
-  import InstallProgress from './InstallProgress.svelte';
-  import { ensureInstalled, presetNamed } from './presets.ts';
 
   let { agents, onclose }: { agents: readonly AgentEntry[]; onclose: () => void } = $props();
 
@@ -15,6 +15,7 @@
   let picked = $state<string>();
   let prompt = $state('');
   let folder = $state('');
+  let thread = $state<'auto' | 'new'>('auto');
   let mode = $state<Mode>('session');
   let paused = $state(false);
 
@@ -28,7 +29,7 @@
   async function submit(closed: AbortSignal): Promise<void> {
     await ensureInstalled(download, closed);
     const cwd = folder.trim() || undefined;
-    const session = await api.sessions.start({ agent: id, prompt, cwd, mode, paused });
+    const session = await api.sessions.start({ agent: id, prompt, cwd, thread, mode, paused });
     goTo('sessions', session.id);
     onclose();
   }
@@ -53,15 +54,24 @@
       ></textarea>
     {/snippet}
   </Field>
+  <Field label="Folder">
+    {#snippet children(control)}
+      <input
+        {...control}
+        bind:value={folder}
+        placeholder={agent?.cwd ?? (thread === 'new' ? 'A git repository' : 'A new scratch folder')}
+        required={thread === 'new' && agent?.cwd === undefined}
+        spellcheck="false"
+      />
+    {/snippet}
+  </Field>
   <div class="pair">
-    <Field label="Folder">
+    <Field label="Thread" hint={thread === 'new' ? 'Its own branch, to merge later.' : undefined}>
       {#snippet children(control)}
-        <input
-          {...control}
-          bind:value={folder}
-          placeholder={agent?.cwd ?? 'A new scratch folder'}
-          spellcheck="false"
-        />
+        <select {...control} bind:value={thread}>
+          <option value="auto">The folder itself</option>
+          <option value="new">A new worktree</option>
+        </select>
       {/snippet}
     </Field>
     <Field label="Mode">
@@ -73,10 +83,13 @@
       {/snippet}
     </Field>
   </div>
-  <label class="row">
-    <input type="checkbox" bind:checked={paused} />
-    Start paused <span class="muted">Holds its first call.</span>
-  </label>
+  <div class="row">
+    <label class="row grow">
+      <input type="checkbox" bind:checked={paused} />
+      Start paused <span class="muted">Holds its first call.</span>
+    </label>
+    <a href={hrefOf('agents')}>Add an agent</a>
+  </div>
   <InstallProgress preset={download} />
 </Form>
 
@@ -84,9 +97,12 @@
   textarea {
     min-height: 88px;
   }
+  a {
+    color: var(--accent);
+  }
   .pair {
     display: grid;
-    grid-template-columns: minmax(0, 1fr) auto;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
     gap: 12px;
   }
 </style>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Preset } from '../../data/api.ts';
+  import type { Preset } from '../data/api.ts';
 
   let { preset }: { preset: Preset | undefined } = $props();
 </script>
