@@ -1,6 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { systemClock } from '../../src-main/base/clock.ts';
-import { Mask } from '../../src-main/base/mask.ts';
 import type { Verdict } from '../../src-main/gate/call.ts';
 import { agentSchema } from '../../src-main/runtimes/agent-schema.ts';
 import { PROVIDER_NAMES } from '../../src-main/runtimes/model/providers.ts';
@@ -15,7 +14,6 @@ async function start(provider: string, replies: ScriptedReply[], entry = {}, mod
   const server = await startModelServer(replies);
   const runtime = new ModelRuntime({
     clock: systemClock,
-    mask: new Mask(),
     expand: (text) => text.replace('${secret:key}', KEY),
     userEnvironment: () => Promise.resolve(process.env),
   });
@@ -83,7 +81,7 @@ describe.each(PROVIDER_NAMES)('%s', (provider) => {
   });
 
   test.each<[string, ScriptedReply, RegExp]>([
-    ['a refused key', failure(401, 'Bad key'), /401 \(Bad key\).*model\.apiKey/],
+    ['a refused key', failure(401, `Bad ${KEY}`), /401 \(Bad \[key\]\).*model\.apiKey/],
     ['an unknown model', failure(404, 'No m1'), /404 \(No m1\).*model\.id/],
     ['a web page', (response) => response.end('<html>'), /no usable answer.*model\.baseUrl/],
     ['a dropped connection', (response) => response.destroy(), /no usable answer/],

@@ -12,7 +12,11 @@ describe('limits', () => {
       Array<string>(200).fill(spawn('clone', 'think-until never', { async: true })),
     );
     const question = await nextQuestion();
-    expect(question).toMatchObject({ kind: 'limit', session: id, title: /sessions at once/ });
+    expect(question).toMatchObject({
+      kind: 'limit',
+      session: id,
+      title: expect.stringContaining('sessions at once'),
+    });
     await reaches(id, 'waiting');
     expect((await operator.status.get()).liveWork).toBe(DEFAULT_LIMITS.sessions);
 

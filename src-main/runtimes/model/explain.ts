@@ -18,7 +18,7 @@ const ADVICE: Readonly<Record<number, string>> = {
 };
 
 /** Turns a failed model call into an error that says who failed, why, and what to do. */
-export function explain(error: unknown, { baseUrl: { host } }: Endpoint): Error {
+export function explain(error: unknown, { baseUrl: { host }, apiKey }: Endpoint): Error {
   const { statusCode, responseHeaders, message = '' } = error as Failure;
   if (statusCode === undefined || statusCode < 300) {
     const cause = messageOf(rootCause(error)) || message;
@@ -28,7 +28,9 @@ export function explain(error: unknown, { baseUrl: { host } }: Endpoint): Error 
         'Check that it is running, and model.baseUrl.',
     );
   }
-  const answer = `The model server at ${host} answered ${statusCode} (${excerpt(message)}).`;
+  // Some servers quote the key that they refuse.
+  const reason = excerpt(apiKey ? message.replaceAll(apiKey, '[key]') : message);
+  const answer = `The model server at ${host} answered ${statusCode} (${reason}).`;
   if (statusCode === 429)
     return new RateLimited(answer, secondsOf(responseHeaders?.['retry-after']));
   return new Refusal('unavailable', `${answer} ${ADVICE[statusCode] ?? ''}`.trim());

@@ -1,5 +1,4 @@
 import type { Clock } from '../../base/clock.ts';
-import type { Mask } from '../../base/mask.ts';
 import type { Environment } from '../../base/process/environment.ts';
 import type { GateLevel } from '../../plane/member.ts';
 import type { StartDriver } from '../../sessions/driver.ts';
@@ -9,7 +8,6 @@ import { resolveEndpoint, type Endpoint } from './endpoint.ts';
 
 export interface ModelRuntimeParts {
   readonly clock: Clock;
-  readonly mask: Mask;
   /** Fills in `${secret:NAME}`, and `${VAR}` from `env`. */
   readonly expand: (text: string, env: Environment) => string;
   readonly userEnvironment: () => Promise<Environment>;
@@ -34,10 +32,8 @@ export class ModelRuntime {
   }
 
   async #endpointOf(entry: AgentEntry): Promise<Endpoint> {
-    const { expand, mask, userEnvironment } = this.#parts;
+    const { expand, userEnvironment } = this.#parts;
     const user = await userEnvironment();
-    const endpoint = resolveEndpoint(entry, (text) => expand(text, user));
-    if (endpoint.apiKey !== undefined) mask.add(endpoint.apiKey);
-    return endpoint;
+    return resolveEndpoint(entry, (text) => expand(text, user));
   }
 }
