@@ -7,6 +7,9 @@ export const PROGRAMS = {
   'keytar-program': 'src-main/keys/keytar-program.ts',
   'demo-primary': 'src-main/demo/primary.ts',
   'demo-worker': 'src-main/demo/worker.ts',
+  'codex-hook': 'src-main/runtimes/acp/inside/codex-hook.ts',
+  'gemini-preload': 'src-main/runtimes/acp/inside/gemini-preload.ts',
+  'opencode-plugin': 'src-main/runtimes/acp/inside/opencode-plugin.ts',
 } as const;
 
 export const packageRoot = dirname(findPackageJSON(import.meta.url) ?? '');

@@ -43,11 +43,10 @@ export interface Ready {
   /** The agent's own name for this conversation, if it can restore one. */
   readonly conversation?: string;
   readonly gate: GateLevel;
+  /** A sentence on what the gate does not stop, or on why it is weaker than usual. */
+  readonly gateNote?: string;
   /** Which account pays, in words. */
   readonly payer?: string;
-  /** What the agent says of itself. */
-  readonly version?: string;
-  readonly capabilities?: readonly string[];
 }
 
 /** One running agent. Errors carry a message that names the cause and is fit for the person. */

@@ -39,6 +39,8 @@ export interface SessionRecord {
   readonly approval: Approval;
   readonly state: SessionState;
   readonly gate: GateLevel;
+  /** A sentence on what the gate does not stop, or on why it is weaker than usual. */
+  readonly gateNote?: string;
   readonly payer?: string;
   readonly conversation?: string;
   /** The latest turn. */

@@ -5,8 +5,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Server } from 'node:net';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
+import { furnish, type RealAgents } from './real-agent-vendors.ts';
 import { scriptedModel } from './scripted-model.ts';
 
 async function listen(server: Server) {
@@ -14,10 +16,12 @@ async function listen(server: Server) {
   return (server.address() as AddressInfo).port;
 }
 
-const env = { ...process.env, MODEL_URL: `http://127.0.0.1:${await listen(scriptedModel())}` };
+const [socketPath, agents] = process.argv.slice(2);
+const modelUrl = `http://127.0.0.1:${await listen(scriptedModel())}`;
+furnish(homedir(), process.env.FLOTILLA_HOME!, modelUrl, JSON.parse(agents!) as RealAgents);
+
 const cli = join(import.meta.dirname, '../../src-main/cli.ts');
 const fleet = spawn(process.execPath, [cli, 'serve', '--port', '0'], {
-  env,
   stdio: ['ignore', 'pipe', 'inherit'],
 });
 fleet.on('exit', (code) => process.exit(code ?? 1));
@@ -27,6 +31,6 @@ const [banner] = (await once(fleet.stdout, 'data')) as [Buffer];
 const port = Number(/127\.0\.0\.1:(\d+)/.exec(banner.toString())?.[1]);
 createServer((socket) =>
   pipeline(socket, connect(port, '127.0.0.1'), socket, () => undefined),
-).listen(process.argv[2], () => {
+).listen(socketPath, () => {
   console.log(port);
 });

@@ -1,14 +1,19 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { request, type IncomingMessage } from 'node:http';
 import { homedir, tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { vi } from 'vitest';
+import { lockHome } from '../../src-main/base/home-lock.ts';
+import { homeAt } from '../../src-main/base/home.ts';
 import { packageRoot } from '../../src-main/base/programs.ts';
+import type { PresetName } from '../../src-main/runtimes/acp/presets/index.ts';
 import { openRuntime } from '../acp/harness.ts';
+import type { RealAgents } from './real-agent-vendors.ts';
 
+export const INSTALL_TIMEOUT_MS = 600_000;
 const ADMIN_KEY = 'real-agent-admin-key-0123456789abcdef';
 const CACHE = join(packageRoot, 'node_modules/.cache/flotilla');
 const SYSTEM_PATH = '/usr/bin:/bin:/usr/sbin:/sbin';
@@ -22,33 +27,40 @@ function isolation() {
   return ways.map((flags) => ['unshare', ...flags, ...LOOPBACK_ONLY]).find(works) ?? [];
 }
 
-/** Uses the product's installer, once for each checkout. Of the real HOME it sees only npm's files. */
-async function install(preset: string, home: string) {
-  const { npm_config_userconfig: config, npm_config_cache: cache } = process.env;
+/**
+ * Uses the product's installer, once for each checkout, and gives the folder for FLOTILLA_HOME's
+ * `adapters` to link to. Of the real HOME it sees only npm's files.
+ */
+export async function installAdapters(presets: readonly PresetName[]) {
+  const cache = homeAt(CACHE);
+  using _alone = await vi.waitFor(() => lockHome(cache), { timeout: INSTALL_TIMEOUT_MS });
+  const { npm_config_userconfig: config, npm_config_cache: npmCache } = process.env;
   vi.stubEnv('npm_config_userconfig', config ?? join(homedir(), '.npmrc'));
-  vi.stubEnv('npm_config_cache', cache ?? join(homedir(), '.npm'));
-  vi.stubEnv('HOME', home);
+  vi.stubEnv('npm_config_cache', npmCache ?? join(homedir(), '.npm'));
+  vi.stubEnv('HOME', CACHE);
   await using runtime = openRuntime(CACHE).runtime;
-  await runtime.install(preset).finally(() => vi.unstubAllEnvs());
+  await Promise.all(presets.map((name) => runtime.install(name))).finally(() => vi.unstubAllEnvs());
+  return cache.adapters;
 }
 
-/**
- * Starts a whole fleet with a preset's real adapter, a new HOME and an empty environment.
- * `files` are written under that HOME, where `flotilla/` is FLOTILLA_HOME. `${MODEL_URL}` in an
- * agent's file is the scripted model.
- */
-export async function startRealFleet(preset: string, files: Record<string, object>) {
+export type RealFleet = Awaited<ReturnType<typeof startRealFleet>>;
+
+/** Starts a whole fleet with real adapters, the scripted model, a new HOME and an empty environment. */
+export async function startRealFleet(agents: RealAgents) {
+  const adapters = await installAdapters(Object.values(agents).map(({ preset }) => preset));
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'flotilla-real-')));
-  await install(preset, home);
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(home, name)), { recursive: true });
-    writeFileSync(join(home, name), JSON.stringify(content));
-  }
-  symlinkSync(join(CACHE, 'adapters'), join(home, 'flotilla/adapters'));
+  mkdirSync(join(home, 'flotilla'));
+  symlinkSync(adapters, join(home, 'flotilla/adapters'));
 
   const socketPath = join(home, 'api.sock');
   const hostScript = join(import.meta.dirname, 'real-agent-host.ts');
-  const [program, ...args] = [...isolation(), process.execPath, hostScript, socketPath];
+  const [program, ...args] = [
+    ...isolation(),
+    process.execPath,
+    hostScript,
+    socketPath,
+    JSON.stringify(agents),
+  ];
   const host = spawn(program, args, {
     stdio: ['pipe', 'pipe', 'inherit'],
     env: {

@@ -1,87 +1,100 @@
-/** A stand-in for Anthropic's Messages API. The prompt carries the script, so it keeps no state. */
+/** One stand-in for every vendor's model. The prompt carries the script, so it keeps no state. */
 import { randomUUID } from 'node:crypto';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { APIS, type Reply } from './scripted-model-apis.ts';
+import { namesIn, useFor, type Action, type Offer } from './scripted-model-tools.ts';
 
-export interface ToolUse {
-  name: string;
-  input: object;
+/** A list of actions is one reply with parallel calls. The last three kinds end the turn. */
+export type Step =
+  | Action
+  | Action[]
+  | { say: string }
+  /** Says the matches of this pattern in what the model has been sent. */
+  | { recall: string }
+  | { status: number; error: object };
+
+interface Message {
+  role?: string;
+  content?: string | { text?: string }[] | null;
+  parts?: { text?: string }[];
+  tools?: Offer[];
 }
 
 interface Request {
-  model: string;
+  model?: string;
   stream?: boolean;
-  tools?: unknown[];
-  messages: { role: string; content: string | { text?: string }[] }[];
+  text?: { format?: object };
+  tools?: Offer[];
+  messages?: Message[];
+  input?: Message[];
+  contents?: Message[];
 }
 
 const SCRIPT = /SCRIPT\[([\w-]+)\]/;
+/** A call's id tells which step made it, so the conversation itself shows how far the script is. */
+const STEP_OR_REPEAT = /call_step(\d+)_|Make the same call again/g;
 
-/** A prompt that makes the model give these replies in turn; a list is made in parallel. */
-export function script(...replies: (ToolUse | ToolUse[])[]) {
-  return `SCRIPT[${Buffer.from(JSON.stringify(replies)).toString('base64url')}]`;
+/** A prompt that makes the model give these replies in turn, and then say "Done." */
+export function script(...steps: Step[]) {
+  return `SCRIPT[${Buffer.from(JSON.stringify(steps)).toString('base64url')}]`;
 }
 
-function nextCalls({ messages, tools = [] }: Request): ToolUse[] {
-  const scripts = messages.map(({ role, content }) => {
-    const text = typeof content === 'string' ? content : content.map(({ text }) => text).join();
-    return role === 'user' ? SCRIPT.exec(text)?.[1] : undefined;
-  });
-  const start = scripts.findLastIndex(Boolean);
-  // A request without tools is on the side, such as one for a title.
-  if (start < 0 || tools.length === 0) return [];
-  const replies = JSON.parse(Buffer.from(scripts[start]!, 'base64url').toString()) as ToolUse[];
-  const given = messages.slice(start).filter(({ role }) => role === 'assistant').length;
-  return replies.slice(given, given + 1).flat();
+function scriptIn({ role, content, parts }: Message) {
+  const text =
+    typeof content === 'string' ? content : (content ?? parts)?.map(({ text }) => text).join();
+  return role === 'user' ? SCRIPT.exec(text ?? '')?.[1] : undefined;
 }
 
-function reply(request: Request, response: ServerResponse) {
-  const usage = { input_tokens: 100, output_tokens: 10 };
-  const message = {
-    id: randomUUID(),
-    type: 'message',
-    role: 'assistant',
-    model: request.model,
-    usage,
-  };
-  if (!request.stream) {
-    response.setHeader('content-type', 'application/json');
-    response.end(JSON.stringify({ ...message, content: [{ type: 'text', text: 'Done.' }] }));
-    return;
+function replyTo(request: Request): Reply | Extract<Step, { status: number }> {
+  const messages = request.messages ?? request.input ?? request.contents ?? [];
+  const offered = namesIn([request, ...messages].flatMap(({ tools = [] }) => tools));
+  const start = messages.findLastIndex(scriptIn);
+  // A request without tools, or with a format for its answer, is on the side, such as one for a title.
+  if (start < 0 || offered.length === 0 || request.text?.format)
+    return { calls: [], text: 'Done.' };
+  const steps = JSON.parse(
+    Buffer.from(scriptIn(messages[start]!)!, 'base64url').toString(),
+  ) as Step[];
+  let next = 0;
+  for (const [, made] of JSON.stringify(messages.slice(start + 1)).matchAll(STEP_OR_REPEAT)) {
+    next = made === undefined ? next - 1 : Number(made) + 1;
   }
-  const emit = (type: string, fields: object = {}) =>
-    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
-  const block = (index: number, start: object, delta: object) => {
-    emit('content_block_start', { index, content_block: start });
-    emit('content_block_delta', { index, delta });
-    emit('content_block_stop', { index });
+  const step = steps[next] ?? { say: 'Done.' };
+  if ('status' in step) return step;
+  if ('say' in step) return { calls: [], text: step.say };
+  if ('recall' in step) {
+    const found = JSON.stringify(messages).match(new RegExp(step.recall, 'g'));
+    return { calls: [], text: `I recall ${[...new Set(found)].join(', ')}.` };
+  }
+  const id = () => `call_step${next}_${randomUUID().slice(0, 8)}`;
+  return {
+    calls: [step].flat().map((action) => ({ id: id(), ...useFor(action, offered) })),
+    text: '',
   };
-  const calls = nextCalls(request);
+}
+
+async function serve(request: IncomingMessage, response: ServerResponse) {
+  const [path = ''] = request.url!.split('?');
+  const api = Object.entries(APIS).find(([ending]) => path.endsWith(ending))?.[1];
+  const send = (status: number, body: unknown) =>
+    response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+  if (!api || request.method !== 'POST') return send(404, {});
+  const body = (await json(request)) as Request;
+  if (!body.stream && !path.includes(':stream')) return send(200, api.whole);
+  const reply = replyTo(body);
+  if ('status' in reply) return send(reply.status, { error: reply.error });
   response.setHeader('content-type', 'text/event-stream');
-  emit('message_start', { message: { ...message, content: [] } });
-  for (const [index, { name, input }] of calls.entries()) {
-    const start = { type: 'tool_use', id: `toolu_${randomUUID()}`, name, input: {} };
-    block(index, start, { type: 'input_json_delta', partial_json: JSON.stringify(input) });
+  for (const event of api.events(reply, body.model)) {
+    response.write(
+      `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`,
+    );
   }
-  if (calls.length === 0)
-    block(0, { type: 'text', text: '' }, { type: 'text_delta', text: 'Done.' });
-  emit('message_delta', {
-    delta: { stop_reason: calls.length > 0 ? 'tool_use' : 'end_turn' },
-    usage,
-  });
-  emit('message_stop');
-  response.end();
+  return response.end();
 }
 
 export function scriptedModel() {
   return createServer((request, response) => {
-    if (request.url?.split('?')[0] !== '/v1/messages') response.writeHead(404).end();
-    else {
-      json(request)
-        .then((body) => {
-          reply(body as Request, response);
-        })
-        .catch(() => response.destroy());
-    }
+    serve(request, response).catch(() => response.destroy());
   });
 }

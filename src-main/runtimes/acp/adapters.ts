@@ -30,6 +30,8 @@ export interface Adapter {
   readonly installed: boolean;
   /** Named after the lockfile, so that new pins never run from an old folder. */
   readonly folder: string;
+  readonly modules: string;
+  /** What to run: a `.js` file or a native program. */
   readonly script: string;
   /** How many packages it has on this platform. */
   readonly size: number;
@@ -58,7 +60,8 @@ export class Adapters {
     const version = packages[`node_modules/${adapter.package}`]?.version ?? '';
     const digest = createHash('sha256').update(text).digest('hex').slice(0, DIGEST_LENGTH);
     const folder = join(this.#root, `${name}-${version}-${digest}`);
-    const script = join(folder, 'node_modules', adapter.package, adapter.script);
+    const modules = join(folder, 'node_modules');
+    const script = join(modules, adapter.file);
     const forThisMachine = Object.values(packages).filter(
       ({ version, os = [process.platform], cpu = [process.arch] }) =>
         version !== undefined && os.includes(process.platform) && cpu.includes(process.arch),
@@ -66,6 +69,7 @@ export class Adapters {
     return {
       version,
       folder,
+      modules,
       script,
       size: forThisMachine.length,
       installed: await exists(script),

@@ -1,10 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
+import { z } from 'zod';
 import type { Call } from '../../gate/call.ts';
 import type { AgentUpdate } from '../../sessions/driver.ts';
 import type { CallStatus } from '../../sessions/transcript.ts';
 import { describeCall, outputIn } from './describe-call.ts';
 import { withOverwrittenText } from './overwritten.ts';
+import type { Dialect, ToolUse } from './presets/preset.ts';
+
+const MAX_STREAMED_OUTPUT = 64 * 1024;
+
+/** How Codex sends what a command prints. */
+const streamed = z.object({ terminal_output_delta: z.object({ data: z.string() }) });
 
 export type CallUpdate = Extract<AgentUpdate, { type: 'call' }>;
 
@@ -16,6 +23,12 @@ interface Tracked {
   held: boolean;
   /** The agent reports on it, and so can be expected to report its end. */
   announced: boolean;
+  /** The vendor's name for its tool. */
+  name?: string;
+  /** A hook described it, and the agent's own looser words do not replace that. */
+  hooked?: boolean;
+  /** The gate let it through. */
+  passed?: boolean;
   reported?: CallUpdate;
 }
 
@@ -23,28 +36,58 @@ interface Tracked {
 export class Calls {
   readonly #calls = new Map<string, Tracked>();
   readonly #cwd: string;
+  readonly #dialect: Dialect;
   readonly #report: (update: CallUpdate) => void;
+  /** Set once the hook is known to be live: hears of a command or an edit that got past it. */
+  onBypass?: (call: Call) => void;
 
-  constructor(cwd: string, report: (update: CallUpdate) => void) {
+  constructor(cwd: string, dialect: Dialect, report: (update: CallUpdate) => void) {
     this.#cwd = cwd;
+    this.#dialect = dialect;
     this.#report = report;
   }
 
   updated(update: ToolCallUpdate): void {
     const tracked = this.#track(update);
     tracked.announced = true;
-    const status = nextStatus(tracked, update.status);
+    const early = this.onBypass && this.#dialect.hook?.announcesEarly && !tracked.passed;
+    const reported = early && update.status === 'in_progress' ? undefined : update.status;
+    const status = nextStatus(tracked, reported);
     // Before a call runs, its content only describes it.
-    if (status !== 'pending' && status !== 'denied')
-      tracked.output = outputIn(update) ?? tracked.output;
+    if (status !== 'pending' && status !== 'denied') tracked.output = nextOutput(tracked, update);
     this.#set(tracked, status);
+    const acts = reported === 'in_progress' || reported === 'completed';
+    const { kind } = tracked.call;
+    if (acts && !tracked.passed && (kind === 'shell' || kind === 'edit'))
+      this.onBypass?.(tracked.call);
   }
 
-  async asked(update: ToolCallUpdate): Promise<Call> {
+  /** Notes a permission request. True if the gate has already let the call through, at its hook. */
+  requested(update: ToolCallUpdate): boolean {
+    const { hooked, passed } = this.#track(update);
+    return hooked === true && passed === true;
+  }
+
+  hooked(id: string, { name, input }: ToolUse): Call {
+    const context = { cwd: this.#cwd, name, kind: this.#dialect.kinds?.[name] };
+    const call = describeCall(undefined, { toolCallId: id, rawInput: input }, context);
+    const announced = this.#dialect.hook?.follows === true;
+    this.#calls.set(id, { call, status: 'pending', held: false, announced, hooked: true });
+    return call;
+  }
+
+  /** What the agent says under the new id is about the call that was held under the old one. */
+  madeAgain(id: string, newId: string): void {
+    const tracked = this.#calls.get(id);
+    if (tracked) this.#calls.set(newId, tracked);
+  }
+
+  /** The call as the gate should see it. */
+  async hold(id: string): Promise<Call> {
     for (const earlier of this.#calls.values()) {
       if (!earlier.announced && earlier.status === 'running') this.#set(earlier, 'completed');
     }
-    const tracked = this.#track(update);
+    const tracked = this.#track({ toolCallId: id });
     tracked.held = true;
     this.#set(tracked, 'pending');
     const diffs = await withOverwrittenText(tracked.call.diffs);
@@ -57,8 +100,17 @@ export class Calls {
     const tracked = this.#calls.get(id);
     if (!tracked) return;
     tracked.held = false;
+    tracked.passed = status === 'running';
     tracked.output = output ?? tracked.output;
     if (tracked.status === 'pending') this.#set(tracked, status);
+  }
+
+  /** It was allowed, but the agent never made it. */
+  dropped(id: string): void {
+    const tracked = this.#calls.get(id);
+    if (!tracked) return;
+    tracked.passed = false;
+    this.#set(tracked, 'cancelled');
   }
 
   /** Forgets finished calls. Not done when a turn ends, since a late update may follow that. */
@@ -77,9 +129,13 @@ export class Calls {
 
   #track(update: ToolCallUpdate): Tracked {
     const known = this.#calls.get(update.toolCallId);
-    const call = describeCall(known?.call, update, this.#cwd);
-    const tracked = known ?? { call, status: 'pending', held: false, announced: false };
+    if (known?.hooked) return known;
+    const { name = known?.name, input = update.rawInput } = this.#dialect.identify?.(update) ?? {};
+    const context = { cwd: this.#cwd, name, kind: this.#dialect.kinds?.[name ?? ''] };
+    const call = describeCall(known?.call, { ...update, rawInput: input }, context);
+    const tracked: Tracked = known ?? { call, status: 'pending', held: false, announced: false };
     tracked.call = call;
+    tracked.name = name;
     this.#calls.set(call.id, tracked);
     return tracked;
   }
@@ -91,6 +147,12 @@ export class Calls {
     tracked.reported = update;
     this.#report(update);
   }
+}
+
+function nextOutput({ output }: Tracked, update: ToolCallUpdate): string | undefined {
+  const more = streamed.safeParse(update._meta).data?.terminal_output_delta.data;
+  if (more === undefined) return outputIn(update) ?? output;
+  return `${output ?? ''}${more}`.slice(-MAX_STREAMED_OUTPUT);
 }
 
 function nextStatus({ status, held }: Tracked, reported: ToolCallUpdate['status']): CallStatus {

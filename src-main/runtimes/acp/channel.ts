@@ -18,14 +18,14 @@ export class Channel implements Disposable {
 
   readonly #tree: ProcessTree;
   /** Called once, when the agent has died or broken the protocol. */
-  readonly #onBroken: (cause: string) => void;
+  readonly #onBroken: (cause: string, died: boolean) => void;
   readonly #clock: Clock;
   readonly #mask: Mask;
   readonly #stderr: OutputTail;
 
   constructor(
     tree: ProcessTree,
-    onBroken: (cause: string) => void,
+    onBroken: (cause: string, died: boolean) => void,
     { clock, mask }: { clock: Clock; mask: Mask },
   ) {
     this.#tree = tree;
@@ -58,9 +58,10 @@ export class Channel implements Disposable {
     try {
       await Promise.race([read, exited]);
       await within(this.#clock, LAST_WORDS_MS, Promise.all([read, exited, this.#stderr.complete]));
-      this.#onBroken(this.explain(describe(await within(this.#clock, 0, exited))));
+      const exit = await within(this.#clock, 0, exited);
+      this.#onBroken(this.explain(describe(exit)), exit !== undefined);
     } catch (error) {
-      this.#onBroken(messageOf(error));
+      this.#onBroken(messageOf(error), false);
     }
   }
 

@@ -1,6 +1,9 @@
 import { resolve } from 'node:path';
 import type { ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
+import { excerpt } from '../../base/truncate.ts';
 import type { Call, CallKind, FileDiff } from '../../gate/call.ts';
+import { toolCall } from '../../gate/tool-call.ts';
+import { intendedEdits } from './intended-edits.ts';
 
 const KINDS: Record<ToolKind, CallKind> = {
   read: 'read',
@@ -17,28 +20,61 @@ const KINDS: Record<ToolKind, CallKind> = {
 
 /** Agents name their arguments as they like; these are the usual names. */
 const COMMAND_ARGUMENTS = ['command', 'cmd'];
-const PATH_ARGUMENTS = ['path', 'file_path', 'filePath', 'notebook_path'];
+const PATH_ARGUMENTS = [
+  'path',
+  'file_path',
+  'filePath',
+  'notebook_path',
+  'workdir',
+  'dir_path',
+  'directory',
+];
+/** Only the system's own shells: `./bash` could be anything. */
+const SHELL_WRAPPER = /^(?:(?:\/usr)?\/bin\/)?(?:ba|z)?sh -l?c (?:'((?:[^']|'\\'')*)'|([\w./-]+))$/;
+const OWN_TOOLS = 'mcp__flotilla__';
+
+interface Context {
+  readonly cwd: string;
+  /** The vendor's name for the tool, and the kind that its preset gives to that name. */
+  readonly name?: string;
+  readonly kind?: CallKind;
+}
 
 /** Adds an update to what is known of a call. What the update leaves out stays as it was. */
-export function describeCall(known: Call | undefined, update: ToolCallUpdate, cwd: string): Call {
+export function describeCall(
+  known: Call | undefined,
+  update: ToolCallUpdate,
+  context: Context,
+): Call {
   const { toolCallId: id, rawInput } = update;
-  const kind = update.kind ? KINDS[update.kind] : (known?.kind ?? 'other');
-  const command = argumentsNamed(COMMAND_ARGUMENTS, rawInput)[0] ?? known?.command;
-  const diffs = diffsIn(update, cwd, known?.diffs ?? []);
+  const { cwd, name } = context;
+  const input =
+    rawInput === undefined || rawInput === null ? known?.input : JSON.stringify(rawInput);
+  if (name?.startsWith(OWN_TOOLS)) {
+    return { ...toolCall(name.slice(OWN_TOOLS.length), JSON.parse(input ?? '{}')), id };
+  }
+  const declared = update.kind ? KINDS[update.kind] : (known?.kind ?? 'other');
+  // An MCP server may call its tools what it likes.
+  const kind = name?.startsWith('mcp__') ? 'other' : (context.kind ?? declared);
+  const runs = name === undefined || kind === 'shell';
+  const given = argumentsNamed(COMMAND_ARGUMENTS, rawInput).map(unwrapped)[0] ?? known?.command;
+  const command = runs ? given : undefined;
+  const diffs = diffsIn(update, cwd, known?.diffs ?? [], kind);
   const named = [
     ...(update.locations ?? []).map(({ path }) => path),
     ...argumentsNamed(PATH_ARGUMENTS, rawInput),
     ...diffs.map(({ path }) => path),
   ];
+  const subject = command ?? [name ?? update.name ?? 'Tool call', ...new Set(named)].join(' ');
   return {
     id,
-    // Some tools of no declared kind run a command, such as Claude's Monitor.
+    // A tool of no declared kind may still run a command.
     kind: kind === 'other' && command !== undefined ? 'shell' : kind,
-    title: update.title ?? known?.title ?? update.name ?? 'Tool call',
+    title: update.title ?? known?.title ?? excerpt(subject),
     command,
     paths: [...new Set([...(known?.paths ?? []), ...named.map((path) => resolve(cwd, path))])],
     diffs,
-    input: rawInput === undefined || rawInput === null ? known?.input : JSON.stringify(rawInput),
+    input,
   };
 }
 
@@ -51,18 +87,27 @@ export function outputIn({ content, rawOutput }: ToolCallUpdate): string | undef
 }
 
 function diffsIn(
-  { content }: ToolCallUpdate,
+  { content, rawInput }: ToolCallUpdate,
   cwd: string,
   known: readonly FileDiff[],
+  kind: CallKind,
 ): readonly FileDiff[] {
-  const diffs = (content ?? [])
+  const sent = (content ?? [])
     .filter((item) => item.type === 'diff')
-    .map(({ path, oldText, newText }) => ({
+    .map(({ path, oldText, newText }) => ({ path, before: oldText, after: newText }));
+  const diffs = (sent.length === 0 && kind === 'edit' ? intendedEdits(rawInput) : sent).map(
+    ({ path, before, after }) => ({
       path: resolve(cwd, path),
-      before: oldText ?? known.find((diff) => diff.path === resolve(cwd, path))?.before,
-      after: newText,
-    }));
+      before: before ?? known.find((diff) => diff.path === resolve(cwd, path))?.before,
+      after,
+    }),
+  );
   return diffs.length > 0 ? diffs : known;
+}
+
+function unwrapped(command: string): string {
+  const [, quoted, bare] = SHELL_WRAPPER.exec(command) ?? [];
+  return quoted?.replaceAll("'\\''", "'") ?? bare ?? command;
 }
 
 function argumentsNamed(names: readonly string[], input: unknown): string[] {

@@ -1,25 +1,31 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { ClientConnection } from '@agentclientprotocol/sdk';
+import type { ClientConnection, PromptRequest, PromptResponse } from '@agentclientprotocol/sdk';
 import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
 import type { ProcessTree } from '../../base/process/tree.ts';
-import type { GateLevel } from '../../plane/member.ts';
 import type { Driver, DriverHost, Launch, Ready } from '../../sessions/driver.ts';
 import type { AgentEntry } from '../agent-schema.ts';
 import { Channel } from './channel.ts';
 import { openConversation } from './conversation.ts';
-import { CUT_SHORT, explainError, explainPayer } from './explain.ts';
+import { asRateLimit, CUT_SHORT, explainError, explainPayer } from './explain.ts';
+import { PresetGate } from './preset-gate.ts';
 import type { Preset } from './presets/preset.ts';
 import { Reporter } from './reporter.ts';
+
+const TOOLS_HINT =
+  '\n\n(From Flotilla: the MCP server "flotilla" has tools for working with other agents, such as ' +
+  'mcp__flotilla__spawn_agent and mcp__flotilla__list_agents. Search for them if you need them.)';
 
 export interface DriverSetup {
   readonly entry: AgentEntry;
   readonly preset?: Preset;
-  readonly gate: GateLevel;
   readonly clock: Clock;
   readonly mask: Mask;
   /** Starts the agent's process, and gives the options to apply to it. */
-  spawn(signal: AbortSignal): Promise<{ tree: ProcessTree; options: Record<string, string> }>;
+  spawn(
+    signal: AbortSignal,
+    env: Record<string, string>,
+  ): Promise<{ tree: ProcessTree; options: Record<string, string> }>;
   payerSeen(payer: string): void;
 }
 
@@ -30,6 +36,7 @@ export class AcpDriver implements Driver {
   readonly #setup: DriverSetup;
   readonly #host: DriverHost;
   readonly #reporter: Reporter;
+  readonly #gate: PresetGate;
   readonly #stopped = new AbortController();
   /** Rejects when the driver stops, with the cause. Every wait on the agent races it. */
   readonly #ended = Promise.withResolvers<never>();
@@ -40,13 +47,21 @@ export class AcpDriver implements Driver {
   /** Set once the agent is ready. */
   #sessionId?: string;
   #payer?: string;
+  /** Added to the next prompt. */
+  #hint = '';
   #failed = false;
   #stopping?: Promise<void>;
 
   constructor(setup: DriverSetup, launch: Launch, host: DriverHost) {
     this.#setup = setup;
     this.#host = host;
-    this.#reporter = new Reporter(host, launch.cwd, this.#stopped.signal);
+    this.#reporter = new Reporter(host, launch.cwd, setup.preset ?? {}, this.#stopped.signal);
+    this.#gate = new PresetGate({
+      ...setup,
+      reporter: this.#reporter,
+      cancelPrompt: () => this.#cancelPrompt(),
+      lost: (cause) => this.#fail(cause),
+    });
     const { startTimeoutSecs } = setup.entry;
     this.#startDeadline = setup.clock.after(startTimeoutSecs * 1000, () => {
       const cause = `The agent was not ready after ${startTimeoutSecs} s (startTimeoutSecs).`;
@@ -68,16 +83,22 @@ export class AcpDriver implements Driver {
     try {
       if (!connection || !sessionId || this.#stopping) return await this.#ended.promise;
       calls.turnStarted();
-      const response = await Promise.race([
-        this.#ended.promise,
-        connection.agent.request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }),
-      ]);
-      this.#reporter.countTokens(response);
+      let next: string | undefined = text + this.#hint;
+      this.#hint = '';
+      let response: PromptResponse;
+      do {
+        const request: PromptRequest = { sessionId, prompt: [{ type: 'text', text: next }] };
+        const answered = connection.agent.request('session/prompt', request);
+        response = await Promise.race([this.#ended.promise, answered]);
+        if (!this.#gate.countsTokens) this.#reporter.countTokens(response);
+        next = await Promise.race([this.#ended.promise, this.#gate.holds.nextPrompt()]);
+      } while (next !== undefined);
       const cutShort = CUT_SHORT[response.stopReason];
       if (cutShort) throw new Error(cutShort);
       if (response.stopReason !== 'cancelled') ending = 'completed';
       return ending;
     } catch (error) {
+      this.#gate.holds.abandon();
       if (this.#stopping && !this.#failed) return 'cancelled';
       throw this.#explained(error);
     } finally {
@@ -97,18 +118,14 @@ export class AcpDriver implements Driver {
   }
 
   async #start(launch: Launch): Promise<Ready> {
-    const { preset, gate } = this.#setup;
-    const { client } = await import('@agentclientprotocol/sdk');
-    const { tree, options } = await this.#setup.spawn(this.#stopped.signal);
+    const { preset } = this.#setup;
+    const { signal } = this.#stopped;
+    const { tree, options } = await this.#setup.spawn(signal, await this.#gate.open(signal));
     this.#tree = tree;
+    // Loaded while the agent is starting.
+    const { client } = await import('@agentclientprotocol/sdk');
     this.#stopped.signal.throwIfAborted();
-    const channel = new Channel(
-      tree,
-      (cause) => {
-        this.#fail(cause);
-      },
-      this.#setup,
-    );
+    const channel = new Channel(tree, (cause, died) => this.#fail(cause, died), this.#setup);
     this.#channel = channel;
     channel.replaying = launch.conversation !== undefined;
     this.#connection = client({ name: 'flotilla' })
@@ -126,38 +143,45 @@ export class AcpDriver implements Driver {
 
     const opening = { launch, meta: preset?.sessionMeta, options };
     const { id, restorable } = await openConversation(this.#connection.agent, opening);
+    const gate = await this.#gate.prove(this.#connection.agent, launch.cwd);
     channel.replaying = false;
+    if (preset?.hidesTools && launch.tools && !launch.conversation) this.#hint = TOOLS_HINT;
     this.#sessionId = id;
     this.#startDeadline[Symbol.dispose]();
     const payer = this.#payer ?? preset?.expectedPayer;
-    return { conversation: restorable ? id : undefined, gate, payer };
+    return { conversation: restorable ? id : undefined, ...gate, payer };
   }
 
-  #fail(cause: string): void {
+  #fail(cause: string, died = false): void {
     if (this.#stopping) return;
     this.#failed = true;
     this.#ended.reject(new Error(cause));
     void this.stop();
-    if (this.#sessionId !== undefined) this.#host.lost(cause);
+    if (this.#sessionId !== undefined) this.#host.lost(cause, died);
   }
 
   #explained(error: unknown): Error {
     const { mask, preset } = this.#setup;
-    return new Error(mask.text(explainError(error, preset?.signIn)));
+    const explained = mask.text(explainError(error, preset?.signIn));
+    return asRateLimit(error, explained) ?? new Error(explained);
+  }
+
+  #cancelPrompt(): void {
+    const sessionId = this.#sessionId;
+    if (sessionId === undefined) return;
+    this.#connection?.agent.notify('session/cancel', { sessionId }).catch(() => undefined);
   }
 
   async #stop(): Promise<void> {
-    const sessionId = this.#sessionId;
     this.#startDeadline[Symbol.dispose]();
     this.#ended.reject(new Error('The agent was stopped.'));
     // Cancel comes first: an agent that only hears a refusal goes on to its next call.
-    if (sessionId !== undefined) {
-      this.#connection?.agent.notify('session/cancel', { sessionId }).catch(() => undefined);
-    }
+    this.#cancelPrompt();
     this.#stopped.abort();
     // Lets the answers to held calls go out, and a process that was just made be noted.
     await nextTurn();
     await this.#tree?.stop();
+    this.#gate[Symbol.dispose]();
     this.#connection?.close();
     this.#channel?.[Symbol.dispose]();
     this.#reporter.calls.turnEnded('cancelled');

@@ -1,8 +1,14 @@
 import type { AuthStatusResponse, StopReason } from '@agentclientprotocol/sdk';
 import { z } from 'zod';
 import { messageOf } from '../../base/refusal.ts';
+import { RateLimited } from '../../sessions/driver.ts';
 
 const AUTH_REQUIRED = -32000;
+const TOO_MANY_REQUESTS = 429;
+/** ACP has no code for it, so each agent passes on its provider's words. */
+const RATE_LIMIT =
+  /rate.?limit|usage.?limit|too many requests|resource.exhausted|(error|status|code)\W{1,3}429\b|hit your \w* ?limit/i;
+const RETRY_AFTER = /(?:retry|try again)\W(?:after|in)\W+([\d.]+) ?s/i;
 const SIGN_IN = "Sign in with the agent's own command, or give it a key in its `env`.";
 
 const rpcError = z.object({ code: z.number(), message: z.string(), data: z.unknown().optional() });
@@ -22,6 +28,17 @@ export function explainError(error: unknown, signIn = SIGN_IN): string {
   }
   const details = answer.data ? ` ${JSON.stringify(answer.data)}` : '';
   return `The agent reported an error: ${answer.message}${details}`;
+}
+
+/** `explained` is the error in words. */
+export function asRateLimit(error: unknown, explained: string): RateLimited | undefined {
+  const code = rpcError.safeParse(error).data?.code;
+  if (code === undefined || (code !== TOO_MANY_REQUESTS && !RATE_LIMIT.test(explained)))
+    return undefined;
+  return new RateLimited(
+    explained,
+    Math.ceil(Number(RETRY_AFTER.exec(explained)?.[1])) || undefined,
+  );
 }
 
 /** Undefined if the agent cannot tell. `given` names the variables that its entry sets. */

@@ -9,13 +9,14 @@ import type { Verdict } from '../../gate/call.ts';
 import type { DriverHost, Usage } from '../../sessions/driver.ts';
 import { BackgroundWatch } from './background.ts';
 import { Calls } from './calls.ts';
+import type { Dialect } from './presets/preset.ts';
 
 const CANCELLED: RequestPermissionResponse = { outcome: { outcome: 'cancelled' } };
 const ONLY_FOR_GOOD =
   'The agent offered no way to allow this call once. Allowing it always would bypass the gate.';
 
-/** Not yet in the stable protocol, but most agents send it. */
-const turnUsage = z.object({ usage: z.object({ totalTokens: z.number() }) });
+/** Not yet in the stable protocol, but most agents send it with a turn's end, and Qwen with each reply. */
+const withUsage = z.object({ usage: z.object({ totalTokens: z.number() }) });
 
 /** Passes what the agent says and asks on to the session, in the session's terms. */
 export class Reporter {
@@ -25,10 +26,10 @@ export class Reporter {
   readonly #stopped: AbortSignal;
   #usage: Usage = {};
 
-  constructor(host: DriverHost, cwd: string, stopped: AbortSignal) {
+  constructor(host: DriverHost, cwd: string, dialect: Dialect, stopped: AbortSignal) {
     this.#host = host;
     this.#stopped = stopped;
-    this.calls = new Calls(cwd, (update) => {
+    this.calls = new Calls(cwd, dialect, (update) => {
       this.background.note(update);
       host.report(update);
     });
@@ -41,7 +42,8 @@ export class Reporter {
         const { content, sessionUpdate } = update;
         const role = sessionUpdate === 'agent_message_chunk' ? 'message' : 'thought';
         const text = content.type === 'text' ? content.text : `[${content.type}]`;
-        this.#host.report({ type: 'text', role, text });
+        if (text !== '') this.#host.report({ type: 'text', role, text });
+        this.countTokens(update._meta);
         break;
       }
       case 'tool_call':
@@ -61,35 +63,43 @@ export class Reporter {
     }
   }
 
-  countTokens(promptResponse: unknown): void {
-    const tokens = turnUsage.safeParse(promptResponse).data?.usage.totalTokens;
-    if (tokens !== undefined) this.#used({ tokens: (this.#usage.tokens ?? 0) + tokens });
+  countTokens(message: unknown): void {
+    const tokens = withUsage.safeParse(message).data?.usage.totalTokens;
+    if (tokens !== undefined) this.addTokens(tokens);
+  }
+
+  addTokens(tokens: number): void {
+    this.#used({ tokens: (this.#usage.tokens ?? 0) + tokens });
   }
 
   async asked(
     { toolCall, options }: RequestPermissionRequest,
     withdrawnByAgent: AbortSignal,
   ): Promise<RequestPermissionResponse> {
-    const withdrawn = AbortSignal.any([withdrawnByAgent, this.#stopped]);
     const select = (kind: PermissionOptionKind): RequestPermissionResponse | undefined => {
       const option = options.find((offered) => offered.kind === kind);
       return option && { outcome: { outcome: 'selected', optionId: option.optionId } };
     };
-    const call = await this.calls.asked(toolCall);
-    const verdict = await unless(withdrawn, () => this.#host.ask(call, withdrawn));
+    const allowance = select('allow_once');
+    const passed = this.calls.requested(toolCall) && !this.#stopped.aborted;
+    if (passed && allowance) return allowance;
+    const objection = allowance ? undefined : ONLY_FOR_GOOD;
+    const { decision } = await this.judge(toolCall.toolCallId, withdrawnByAgent, objection);
+    if (decision === 'cancelled') return CANCELLED;
+    return (decision === 'allow' ? allowance : select('reject_once')) ?? CANCELLED;
+  }
+
+  /** Takes a known call to the gate. An `objection` denies it even if the gate allows it. */
+  async judge(id: string, withdrawnByAgent = this.#stopped, objection?: string): Promise<Verdict> {
+    const withdrawn = AbortSignal.any([withdrawnByAgent, this.#stopped]);
+    const call = await this.calls.hold(id);
+    let verdict = await unless(withdrawn, () => this.#host.ask(call, withdrawn));
     // Checked again: some agents run a call that is allowed after they were told to cancel.
-    if (withdrawn.aborted || verdict.decision === 'cancelled') {
-      this.calls.answered(call.id, 'cancelled');
-      return CANCELLED;
-    }
-    const allowance = verdict.decision === 'allow' ? select('allow_once') : undefined;
-    if (allowance) {
-      this.calls.answered(call.id, 'running');
-      return allowance;
-    }
-    const reason = verdict.decision === 'deny' ? verdict.note : ONLY_FOR_GOOD;
-    this.calls.answered(call.id, 'denied', reason);
-    return select('reject_once') ?? CANCELLED;
+    if (withdrawn.aborted) verdict = { decision: 'cancelled' };
+    if (verdict.decision === 'allow' && objection) verdict = { decision: 'deny', note: objection };
+    if (verdict.decision === 'deny') this.calls.answered(id, 'denied', verdict.note);
+    else this.calls.answered(id, verdict.decision === 'allow' ? 'running' : 'cancelled');
+    return verdict;
   }
 
   #used(change: Usage): void {

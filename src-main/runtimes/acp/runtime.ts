@@ -1,3 +1,4 @@
+import { pathToFileURL } from 'node:url';
 import type { Bus } from '../../base/bus.ts';
 import type { Clock } from '../../base/clock.ts';
 import type { Home } from '../../base/home.ts';
@@ -5,7 +6,7 @@ import type { Log } from '../../base/log.ts';
 import type { Mask } from '../../base/mask.ts';
 import type { Environment } from '../../base/process/environment.ts';
 import { nodeProgram } from '../../base/process/node-program.ts';
-import { Spawner } from '../../base/process/spawner.ts';
+import { Spawner, type Program } from '../../base/process/spawner.ts';
 import { messageOf, Refusal } from '../../base/refusal.ts';
 import type { GateLevel } from '../../plane/member.ts';
 import type { StartDriver } from '../../sessions/driver.ts';
@@ -13,6 +14,10 @@ import type { AgentEntry } from '../agent-schema.ts';
 import { Adapters, type Progress } from './adapters.ts';
 import { AcpDriver, type DriverSetup } from './driver.ts';
 import { PRESET_NAMES, PRESETS, type PresetName } from './presets/index.ts';
+import type { Preset } from './presets/preset.ts';
+
+/** Without this, yargs takes Electron for a packaged app and the script for an argument. */
+const PLAIN_ARGUMENTS = 'data:text/javascript,process.defaultApp=true';
 
 declare module '../../base/bus.ts' {
   interface Events {
@@ -64,7 +69,7 @@ export class AcpRuntime implements AsyncDisposable {
   }
 
   gateLevel({ preset }: AgentEntry): GateLevel {
-    return preset ? PRESETS[preset].gate : 'asked-calls';
+    return preset ? 'every-call' : 'asked-calls';
   }
 
   starter(entry: AgentEntry): StartDriver {
@@ -73,10 +78,9 @@ export class AcpRuntime implements AsyncDisposable {
       const setup: DriverSetup = {
         entry,
         preset: entry.preset && PRESETS[entry.preset],
-        gate: this.gateLevel(entry),
         clock,
         mask,
-        spawn: (signal) => this.#spawn(entry, launch.cwd, signal),
+        spawn: (signal, env) => this.#spawn(entry, { cwd: launch.cwd, env, signal }),
         payerSeen: (payer) => {
           if (entry.preset) this.#announce(entry.preset, { payer });
         },
@@ -128,8 +132,7 @@ export class AcpRuntime implements AsyncDisposable {
 
   async #spawn(
     entry: AgentEntry,
-    cwd: string,
-    signal: AbortSignal,
+    { cwd, env: gateEnv, signal }: Omit<Program, 'command'>,
   ): ReturnType<DriverSetup['spawn']> {
     const preset = entry.preset && PRESETS[entry.preset];
     const user = await this.spawner.userEnvironment();
@@ -138,24 +141,27 @@ export class AcpRuntime implements AsyncDisposable {
       Object.fromEntries(Object.entries(values).map(([key, value]) => [key, expand(value)]));
 
     const options = { ...preset?.options, ...expandAll(entry.options) };
-    const { command, env } =
+    const { command, env, modules } =
       entry.preset && !entry.command
         ? await this.#adapterProgram(entry.preset)
-        : { command: (entry.command ?? []).map(expand), env: {} };
+        : { command: (entry.command ?? []).map(expand), env: {}, modules: undefined };
+    const given = expandAll(entry.env);
     const tree = await this.spawner.spawn({
       command,
       cwd,
-      env: { ...env, ...preset?.env, ...expandAll(entry.env) },
+      env: { ...env, ...given, ...preset?.env({ modules, given }), ...gateEnv },
       inherit: preset?.inherit,
       signal,
     });
     return { tree, options };
   }
 
-  async #adapterProgram(name: PresetName): Promise<ReturnType<typeof nodeProgram>> {
+  async #adapterProgram(
+    name: PresetName,
+  ): Promise<ReturnType<typeof nodeProgram> & { modules: string }> {
     const { title, adapter } = PRESETS[name];
-    const { installed, script } = await this.#adapters.find(name);
-    if (installed) return nodeProgram(script, ...adapter.args);
+    const { installed, script, modules } = await this.#adapters.find(name);
+    if (installed) return { ...programFor(adapter, script), modules };
     throw new Refusal(
       'unavailable',
       `The adapter for ${title} is not installed yet. Install it from the Sessions screen ` +
@@ -167,4 +173,13 @@ export class AcpRuntime implements AsyncDisposable {
     this.#news.set(name, { ...this.#news.get(name), ...news });
     this.#parts.bus.emit('preset.changed', name);
   }
+}
+
+function programFor(
+  { args, preload }: Preset['adapter'],
+  file: string,
+): ReturnType<typeof nodeProgram> {
+  if (!file.endsWith('.js')) return { command: [file, ...args], env: {} };
+  const ours = preload === undefined ? [] : ['--import', pathToFileURL(preload).href];
+  return nodeProgram('--import', PLAIN_ARGUMENTS, ...ours, file, ...args);
 }

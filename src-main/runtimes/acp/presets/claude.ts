@@ -1,12 +1,18 @@
 import { join } from 'node:path';
+import { z } from 'zod';
 import type { Preset } from './preset.ts';
+
+const named = z.object({ _meta: z.object({ claudeCode: z.object({ toolName: z.string() }) }) });
 
 export const claude: Preset = {
   title: 'Claude Code',
-  adapter: { package: '@agentclientprotocol/claude-agent-acp', script: 'dist/index.js', args: [] },
-  gate: 'every-call',
+  adapter: {
+    package: '@agentclientprotocol/claude-agent-acp',
+    file: '@agentclientprotocol/claude-agent-acp/dist/index.js',
+    args: [],
+  },
   inherit: [/^CLAUDE_CONFIG_DIR$/],
-  env: { DISABLE_AUTOUPDATER: '1' },
+  env: () => ({ DISABLE_AUTOUPDATER: '1' }),
   sessionMeta: {
     claudeCode: {
       options: {
@@ -23,6 +29,12 @@ export const claude: Preset = {
   },
   // As shipped it starts in `auto`, where a model decides what needs asking.
   options: { mode: 'default' },
+  identify(update) {
+    const name = named.safeParse(update).data?._meta.claudeCode.toolName;
+    return name === undefined ? undefined : { name };
+  },
+  kinds: { ToolSearch: 'think', Monitor: 'shell' },
+  hidesTools: true,
   expectedPayer: "Your Claude login, unless the agent's env has an API key",
   signIn:
     'Run `claude` in a terminal and sign in with /login, or add ' +
@@ -73,5 +85,6 @@ export const claude: Preset = {
     },
     keyVariables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
     apiKey: { variable: 'ANTHROPIC_API_KEY' },
+    caution: "It applies a folder's own Claude settings and MCP servers without asking.",
   },
 };

@@ -1,7 +1,11 @@
 import { claude } from './claude.ts';
+import { codex } from './codex.ts';
+import { gemini } from './gemini.ts';
+import { opencode } from './opencode.ts';
 import type { Preset } from './preset.ts';
+import { qwen } from './qwen.ts';
 
-export const PRESETS = { claude } satisfies Record<string, Preset>;
+export const PRESETS = { claude, codex, gemini, opencode, qwen } satisfies Record<string, Preset>;
 
 export type PresetName = keyof typeof PRESETS;
 
