@@ -61,7 +61,6 @@ export const agentSchema = z
     description: z.string().optional(),
     labels: z.record(z.string(), text).default({}),
     cwd: z.string().min(1).optional(),
-    trustFolder: z.boolean().default(false),
     approval: anyCase(APPROVALS).default('ask'),
     maxSessions: z.int().min(1).max(MAX_SESSIONS).default(3),
     options: z.record(z.string(), text).default({}),
