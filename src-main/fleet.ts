@@ -41,7 +41,8 @@ import { SettingsFile } from './wire/settings-file.ts';
 
 /** The one place where the parts are wired together. They are disposed of in reverse order. */
 export async function startFleet(options: FleetOptions): Promise<Fleet> {
-  const { home, env, configFile } = options;
+  const { env, configFile } = options;
+  const home = { ...options.home, settingsFile: configFile ?? options.home.settingsFile };
   await using owned = new AsyncDisposableStack();
   owned.use(lockHome(home));
   await mkdir(home.workspace, { recursive: true });
@@ -54,7 +55,7 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   const adminKey = givenKey ?? newKey();
   mask.add(adminKey);
 
-  const file = configFile ?? home.settingsFile;
+  const file = home.settingsFile;
   const settings = owned.use(
     await SettingsFile.open({ ...base, file, required: configFile !== undefined }),
   );

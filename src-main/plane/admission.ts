@@ -28,14 +28,14 @@ export function admit(
   rules: Rules,
   situation: Situation,
 ): { delegation: Delegation; member: Member } {
-  const { initiator, namespace, target, prompt, session } = request;
+  const { initiator, namespace, target, prompt, session, brief } = request;
   const { roster, ledger, policy, now } = situation;
   const local = policy.namespace(namespace);
 
   checkRoom(request, local, situation);
   const parent = request.parent ?? claimedParent(request, ledger);
   const chain = parent ? [...parent.chain, initiator.id] : [initiator.id];
-  const member = requireTarget(roster, { namespace, target, chain, session }, rules);
+  const member = requireTarget(roster, { namespace, target, chain, session, brief }, rules);
   const id = newId();
   const delegation: Delegation = {
     id,
@@ -44,7 +44,7 @@ export function admit(
     initiator,
     target,
     prompt,
-    brief: request.brief,
+    brief,
     parent,
     rootId: parent?.rootId ?? id,
     chain,

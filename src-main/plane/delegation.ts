@@ -59,6 +59,8 @@ export interface Initiator {
 export interface Brief {
   /** The time that the work may take, not counting the time that it is held. */
   readonly budgetSecs?: number;
+  /** No agent outside the gate may take it, even one that arrives while it is queued. */
+  readonly localOnly?: boolean;
 }
 
 export interface DelegationRequest {

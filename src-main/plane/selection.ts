@@ -1,5 +1,5 @@
 import { Refusal } from '../base/refusal.ts';
-import type { Target } from './delegation.ts';
+import type { Brief, Target } from './delegation.ts';
 import type { Member } from './member.ts';
 import { isFull, matches, type Roster } from './roster.ts';
 import type { Rules } from './rules.ts';
@@ -9,13 +9,14 @@ export interface Search {
   readonly target: Target;
   readonly chain: readonly string[];
   readonly session?: string;
+  readonly brief?: Brief;
 }
 
 /** A local agent starts a fresh session for each piece of work, so it is never its own ancestor. */
-function canServe(member: Member, { target, chain, session }: Search): boolean {
+function canServe(member: Member, { target, chain, session, brief }: Search): boolean {
   if (!matches(member, target)) return false;
   if (member.kind === 'local') return true;
-  if (session !== undefined) return false;
+  if (session !== undefined || brief?.localOnly) return false;
   return !chain.includes(member.id) && (member.type === 'worker' || target.name !== undefined);
 }
 

@@ -9,13 +9,12 @@ import type {
 } from '../plane/delegation.ts';
 import { logicalId, type Identity } from '../plane/identity.ts';
 import type { Member } from '../plane/member.ts';
-import { matches } from '../plane/roster.ts';
-import { namesAThread } from './binding.ts';
 import { Children, type Child } from './children.ts';
 import { pause, resume, step } from './family.ts';
 import { newsOf, progressOf, type Progress } from './progress.ts';
 import type { SessionParts } from './parts.ts';
 import type { Session } from './session.ts';
+import { askConsent, checkLimits, checkThread, mayLeaveTheGate } from './spawn-rules.ts';
 import type { Mode } from './view.ts';
 
 const MAX_MESSAGE_BYTES = 64 * 1024;
@@ -87,15 +86,15 @@ export class Delegator {
   }
 
   async spawn({ target, prompt, ...brief }: Spawn): Promise<Spawned> {
-    this.#checkThread(brief.thread ?? 'auto');
-    this.#checkLimits();
-    const ungated = this.agents().some(
-      (member) => member.kind !== 'local' && member.type === 'worker' && matches(member, target),
-    );
-    const withheld =
-      ungated && this.#session !== undefined && this.#session.judge.approval !== 'full';
-    const child = await this.#hand({ target, prompt, brief, withheld });
-    if (withheld) this.#askConsent(child.work);
+    const [parts, spawner, children] = [this.#parts, this.#session, this.#children.all()];
+    checkThread(brief.thread ?? 'auto', children, spawner);
+    if (spawner) checkLimits(parts, spawner, children);
+    const restricted = spawner !== undefined && spawner.judge.approval !== 'full';
+    const withheld = restricted && mayLeaveTheGate(parts, spawner, target);
+    const localOnly = restricted && !withheld;
+    const child = await this.#hand({ target, prompt, brief: { ...brief, localOnly }, withheld });
+    const { work } = child;
+    if (withheld && !work.outcome) this.#consents.set(work, askConsent(parts, spawner, work));
     return { handle: child.handle, assignedTo: child.work.to };
   }
 
@@ -240,56 +239,5 @@ export class Delegator {
       'conflict',
       `That work ${why[work.status] ?? 'has ended, and its session with it'}.`,
     );
-  }
-
-  /** An agent may name only the threads that its own work has been in. */
-  #checkThread(binding: string): void {
-    if (!namesAThread(binding) || this.#session?.tree.threads.has(binding)) return;
-    if (this.#children.all().some(({ thread }) => thread?.id === binding)) return;
-    throw new Refusal(
-      'not-found',
-      'thread must be auto, new, parent, or the thread of one of your outcomes.',
-    );
-  }
-
-  #checkLimits(): void {
-    if (!this.#session) return;
-    const { tree, turn } = this.#session;
-    const unborn = this.#parts.router
-      .queued()
-      .filter((work) => !work.session && work.brief?.spawner?.tree === tree);
-    const fanOut = this.#children.all().filter(({ work }) => work.parent === turn).length;
-    if (
-      tree.budget.admitsChild({ fanOut, sessions: tree.sessions.length + unborn.toArray().length })
-    )
-      return;
-    const reached = `limits.${tree.budget.reached ?? ''} is reached`;
-    throw new Refusal(
-      'saturated',
-      `${reached}. The person has been asked; your next call waits for them.`,
-    );
-  }
-
-  /** A child has at most its parent's rights, which no gate can enforce on an agent that dials in. */
-  #askConsent(work: Delegation): void {
-    const { router, questions, mask } = this.#parts;
-    if (!this.#session || work.outcome) return;
-    const { id, agent } = this.#session;
-    const question = questions.ask(
-      {
-        kind: 'delegation',
-        title: `${agent.name} wants to give work to ${work.to}, whose calls no gate can stop`,
-        detail: mask.text(work.prompt),
-        choices: { allow: 'Allow', deny: 'Deny' },
-        session: id,
-        agent: agent.name,
-      },
-      ({ decision, note = '' }) => {
-        if (decision === 'allow') router.release(work);
-        else router.cancel(work, { id: 'operator' }, `The delegation was denied. ${note}`.trim());
-      },
-      agent.approvalTimeoutSecs,
-    );
-    this.#consents.set(work, question);
   }
 }

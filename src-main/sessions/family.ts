@@ -1,7 +1,9 @@
 import { Refusal } from '../base/refusal.ts';
 import { ancestorsOf, type Delegation } from '../plane/delegation.ts';
+import { logicalId } from '../plane/identity.ts';
 import type { Router } from '../plane/router.ts';
 import type { Pauser } from './checkpoint.ts';
+import type { EndState } from './machine.ts';
 import type { Session } from './session.ts';
 import { AT_REST } from './state.ts';
 
@@ -9,7 +11,14 @@ export const SCOPES = ['tree', 'session'] as const;
 /** `tree` is a session and everything below it. */
 export type Scope = (typeof SCOPES)[number];
 
-export function descendantsOf(session: Session): Session[] {
+export function queueOf(router: Router, { id }: Session): Delegation[] {
+  return router
+    .queued()
+    .filter(({ session }) => session === id)
+    .toArray();
+}
+
+function descendantsOf(session: Session): Session[] {
   const below = new Set([session]);
   for (const other of session.tree.sessions) {
     if (other.parent && below.has(other.parent)) below.add(other);
@@ -18,7 +27,7 @@ export function descendantsOf(session: Session): Session[] {
 }
 
 /** The live work below a session, whoever initiated it and whoever does it. */
-export function workBelow(router: Router, session: Session): Delegation[] {
+function workBelow(router: Router, session: Session): Delegation[] {
   if (!session.delegator.hasDelegated) return [];
   const isBelow = (work: Delegation): boolean =>
     ancestorsOf(work).some((ancestor) => ancestor.session === session.id);
@@ -60,6 +69,29 @@ export function step(session: Session, by: Pauser, over = false): void {
   requireRight(session, by);
   if (!session.hasWork) throw new Refusal('conflict', 'The session has no turn to step through.');
   session.checkpoint.step(by, over ? 'step-over' : 'step-into');
+}
+
+/** Ends what cannot outlive a session: its queued turns, and all the work below it. */
+export async function endDependants(
+  router: Router,
+  session: Session,
+  state: EndState,
+): Promise<void> {
+  const self = { id: logicalId(session.agent) };
+  // At a quit the router ends the turns, in a way that tells them from cancelled ones.
+  const dropped = state === 'interrupted' ? [] : queueOf(router, session);
+  for (const turn of dropped) router.cancel(turn, self, 'Its session ended.');
+
+  const stopped = state === 'interrupted' || state === 'cancelled';
+  const below = descendantsOf(session).map((child) => {
+    const ownEnd = child.hasWork ? 'cancelled' : 'completed';
+    return child.end(stopped ? state : ownEnd, 'Its parent ended.');
+  });
+  for (const work of workBelow(router, session)) {
+    // A session reports its own turn, once its processes are gone.
+    if (work.member?.kind !== 'local') router.cancel(work, self, 'Its parent ended.');
+  }
+  await Promise.all(below);
 }
 
 function within(session: Session, scope: Scope): Session[] {

@@ -8,6 +8,8 @@ import { isInside } from '../gate/paths.ts';
 
 /** As in Linux; a longer way is a loop. */
 const MAX_LINKS = 40;
+/** No system opens a longer path, so there is nothing to follow. */
+const MAX_PATH_CHARS = 4096;
 
 export function expandFolder(typed: string): string {
   const folder = typed.replace(/^~(?=[/\\]|$)/, homedir);
@@ -31,6 +33,7 @@ export async function prepareFolder(folder: string, home: Home): Promise<void> {
 export function realPathOf(folder: string, path: string, links = 0): string {
   // Not `resolve`, which would cancel a link against the `..` after it.
   const whole = isAbsolute(path) ? path : folder + sep + path;
+  if (whole.length > MAX_PATH_CHARS) return resolve(whole);
   try {
     return realpathSync.native(whole);
   } catch {

@@ -2,7 +2,6 @@ import { newKey } from '../base/ids.ts';
 import { excerpt } from '../base/truncate.ts';
 import type { Call, Hold } from '../gate/call.ts';
 import type { Delegation, Ending, Report } from '../plane/delegation.ts';
-import { logicalId } from '../plane/identity.ts';
 import type { Thread } from '../threads/thread.ts';
 import { AgentProcess } from './agent-process.ts';
 import type { LocalAgent } from './agent.ts';
@@ -10,7 +9,7 @@ import { bind } from './binding.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { Delegator } from './delegator.ts';
 import type { AgentUpdate, Launch, Ready } from './driver.ts';
-import { actingBelow, descendantsOf, workBelow } from './family.ts';
+import { actingBelow, endDependants, queueOf } from './family.ts';
 import { Judge } from './judge.ts';
 import { advance, newLife, type Effect, type EndState, type Input, type Life } from './machine.ts';
 import { Meter } from './meter.ts';
@@ -130,7 +129,7 @@ export class Session {
 
   /** Whether it has a turn, now or in its queue. */
   get hasWork(): boolean {
-    return this.#turn !== undefined || this.#queue().length > 0;
+    return this.#turn !== undefined || queueOf(this.#parts.router, this).length > 0;
   }
 
   get waitsFor(): SessionView['waitsFor'] {
@@ -219,7 +218,7 @@ export class Session {
       calls: checkpoint.calls,
       usage: this.#meter.usage,
       live: phase !== 'ended',
-      queue: this.#queue().map((turn) => ({
+      queue: queueOf(router, this).map((turn) => ({
         id: turn.id,
         prompt: excerpt(mask.text(turn.prompt)),
       })),
@@ -255,13 +254,6 @@ export class Session {
       still: stillness.still && stillRunning.length === 0,
       stepping: control.startsWith('step') && stillness.background.length === 0,
     });
-  }
-
-  #queue(): Delegation[] {
-    return this.#parts.router
-      .queued()
-      .filter(({ session }) => session === this.id)
-      .toArray();
   }
 
   #feed(input: Input): void {
@@ -329,21 +321,8 @@ export class Session {
   async #stop(): Promise<void> {
     const { router, clock } = this.#parts;
     const { state = 'cancelled', report } = this.#life.end ?? {};
-    const self = { id: logicalId(this.agent) };
     this.checkpoint.gate.seal();
-    // At a quit the router ends the turns, in a way that tells them from cancelled ones.
-    const dropped = state === 'interrupted' ? [] : this.#queue();
-    for (const turn of dropped) router.cancel(turn, self, 'Its session ended.');
-    const below = descendantsOf(this).map((child) => {
-      const ordinary = child.hasWork ? 'cancelled' : 'completed';
-      const shared = state === 'interrupted' || state === 'cancelled';
-      return child.end(shared ? state : ordinary, 'Its parent ended.');
-    });
-    for (const work of workBelow(router, this)) {
-      // A session reports its own turn, once its processes are gone.
-      if (work.member?.kind !== 'local') router.cancel(work, self, 'Its parent ended.');
-    }
-    await Promise.all([this.#process.stop(), ...below]);
+    await Promise.all([this.#process.stop(), endDependants(router, this, state)]);
 
     this.checkpoint.settle();
     this.#facts = { ...this.#facts, endedAt: clock.now(), error: report?.error };

@@ -17,6 +17,7 @@ test.each([
   'echo x >../../workspace/cp.toml',
   'cp ../../history.db-wal .',
   'cat ${FLOTILLA_HOME}/admin.json',
+  'cd $FLOTILLA_HOME && cat admin.json',
 ])('refuses %s', (command) => {
   expect(names({ command })).toBe(true);
 });
