@@ -74,7 +74,7 @@ export async function startModelServer(replies: ScriptedReply[]) {
     });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const close = () => void server.close().closeAllConnections();
+  const close = () => server.close().closeAllConnections();
   onTestFinished(close);
   const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
   return { baseUrl, requests, close };
