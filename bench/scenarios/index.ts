@@ -1,4 +1,6 @@
+import { gate } from './gate.ts';
 import { roundTrip } from './round-trip.ts';
 import type { Scenario } from './scenario.ts';
+import { sessionStart } from './session-start.ts';
 
-export const SCENARIOS: readonly Scenario[] = [roundTrip];
+export const SCENARIOS: readonly Scenario[] = [roundTrip, gate, sessionStart];

@@ -31,9 +31,11 @@ test("a failed install uses the user's registry, says why, and leaves nothing", 
   bus.on('preset.changed', changed);
 
   await expect(runtime.install('claude')).rejects.toThrow(`127.0.0.1:${port}`);
-  expect(await runtime.presets()).toMatchObject([
-    { installed: false, installing: undefined, error: expect.stringContaining('404') },
-  ]);
+  expect((await runtime.presets())[0]).toMatchObject({
+    installed: false,
+    installing: undefined,
+    error: expect.stringContaining('404'),
+  });
   expect(changed).toHaveBeenCalledWith('claude');
   expect(readdirSync(join(root, 'adapters'))).toEqual([]);
   await expect(runtime.install('clod')).rejects.toThrow('Choose from: claude');

@@ -21,7 +21,7 @@ test('letter case and unquoted values are read as meant', () => {
 });
 
 test.each([
-  [{}, 'needs a "preset" (claude) or a "command"'],
+  [{}, 'needs a "preset" (claude, codex'],
   [{ command: 'agent --acp' }, 'expected a list'],
   [{ command: [] }, 'must start with a program'],
   [{ preset: 'claude', aproval: 'full' }, 'aproval'],

@@ -6,7 +6,7 @@ import type { RealAgents } from '../support/real-agent-vendors.ts';
 import { INSTALL_TIMEOUT_MS, startRealFleet, type RealFleet } from '../support/real-agent.ts';
 
 /** Several agents may be starting at once on a busy machine. */
-const PATIENCE = { timeout: Number(process.env.PT ?? 90_000), interval: 100 };
+const PATIENCE = { timeout: 50_000, interval: 100 };
 
 /** One fleet for a test file. Gives a way to start a paused session in a new folder. */
 export function useRealFleet(agents: RealAgents) {

@@ -20,7 +20,7 @@ const SYSTEM_PATH = '/usr/bin:/bin:/usr/sbin:/sbin';
 const LOOPBACK_ONLY = ['sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
 
 /** The words that put a command in a network namespace, or none where none can be made. */
-function isolation() {
+export function isolation() {
   const works = (words: string[]) =>
     spawnSync(words[0]!, [...words.slice(1), 'true'], { env: { PATH: SYSTEM_PATH } }).status === 0;
   const ways = [['--net'], ['--net', '--map-root-user']];

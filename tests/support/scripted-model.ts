@@ -46,6 +46,16 @@ function scriptIn({ role, content, parts }: Message) {
   return role === 'user' ? SCRIPT.exec(text ?? '')?.[1] : undefined;
 }
 
+/** `$handle` and `$thread` stand for the last that a delegation tool has answered with. */
+function filledIn(step: Step, conversation: string) {
+  const lastOf = (field: string) =>
+    [...conversation.matchAll(new RegExp(`"${field}\\\\*":\\\\*"([\\w-]+)`, 'g'))].at(-1)?.[1] ??
+    '';
+  return JSON.parse(
+    JSON.stringify(step).replace(/\$(handle|thread)\b/g, (_, field: string) => lastOf(field)),
+  ) as Step;
+}
+
 function replyTo(request: Request): Reply | Extract<Step, { status: number }> {
   const messages = request.messages ?? request.input ?? request.contents ?? [];
   const offered = namesIn([request, ...messages].flatMap(({ tools = [] }) => tools));
@@ -60,7 +70,7 @@ function replyTo(request: Request): Reply | Extract<Step, { status: number }> {
   for (const [, made] of JSON.stringify(messages.slice(start + 1)).matchAll(STEP_OR_REPEAT)) {
     next = made === undefined ? next - 1 : Number(made) + 1;
   }
-  const step = steps[next] ?? { say: 'Done.' };
+  const step = filledIn(steps[next] ?? { say: 'Done.' }, JSON.stringify(messages));
   if ('status' in step) return step;
   if ('say' in step) return { calls: [], text: step.say };
   if ('recall' in step) {

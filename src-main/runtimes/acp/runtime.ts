@@ -149,7 +149,13 @@ export class AcpRuntime implements AsyncDisposable {
     const tree = await this.spawner.spawn({
       command,
       cwd,
-      env: { ...env, ...given, ...preset?.env({ modules, given }), ...gateEnv },
+      env: {
+        ...env,
+        ...given,
+        ...preset?.env({ modules, given }),
+        ...gateEnv,
+        ...sparingLoopback({ ...user, ...given }),
+      },
       inherit: preset?.inherit,
       signal,
     });
@@ -182,4 +188,12 @@ function programFor(
   if (!file.endsWith('.js')) return { command: [file, ...args], env: {} };
   const ours = preload === undefined ? [] : ['--import', pathToFileURL(preload).href];
   return nodeProgram('--import', PLAIN_ARGUMENTS, ...ours, file, ...args);
+}
+
+/** Flotilla's tools are on loopback, which the user's proxy cannot reach. */
+function sparingLoopback(env: Environment): Environment {
+  if (!Object.keys(env).some((name) => /^(HTTPS?|ALL)_PROXY$/i.test(name))) return {};
+  const given = env.no_proxy ?? env.NO_PROXY;
+  const hosts = given === '*' ? given : [given, '127.0.0.1'].filter(Boolean).join(',');
+  return { NO_PROXY: hosts, no_proxy: hosts };
 }

@@ -48,6 +48,7 @@ export const claude: Preset = {
       const cloud = {
         file: settings,
         kind: 'cloud',
+        outranksKey: true,
         payer: 'The cloud account in your Claude settings',
       } as const;
       const key = {
@@ -83,8 +84,8 @@ export const claude: Preset = {
       throughAdapter: ['--cli'],
       advice: 'Finish in the browser that it opens.',
     },
-    keyVariables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
-    apiKey: { variable: 'ANTHROPIC_API_KEY' },
+    strayKeys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
+    keyVariable: 'ANTHROPIC_API_KEY',
     caution: "It applies a folder's own Claude settings and MCP servers without asking.",
   },
 };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { programPath } from '../../../base/programs.ts';
 import type { Preset } from './preset.ts';
-import { givenSettings, signInAdvice } from './settings.ts';
+import { givenSettings } from './settings.ts';
 
 /** Codex runs a call whose hook has timed out. */
 const HOOK_TIMEOUT_SECS = 24 * 60 * 60;
@@ -80,7 +80,7 @@ export const codex: Preset = {
   },
   hidesTools: true,
   expectedPayer: "Your ChatGPT login, unless the agent's env has an API key",
-  signIn: signInAdvice('codex login', 'CODEX_API_KEY', 'openai'),
+  signIn: 'Run `codex login` in a terminal, or give it an API key on the Agents screen.',
   discovery: {
     program: 'codex',
     logins(home, { CODEX_HOME = join(home, '.codex') }) {
@@ -105,10 +105,10 @@ export const codex: Preset = {
     signIn: {
       args: ['login'],
       throughAdapter: ['cli'],
-      advice: 'Finish in the browser that it opens.',
+      advice: 'Finish in the browser that it opens. For an API key, add --with-api-key.',
     },
-    keyVariables: ['OPENAI_API_KEY', 'CODEX_API_KEY'],
-    apiKey: { variable: 'CODEX_API_KEY', env: { DEFAULT_AUTH_REQUEST: '{"methodId":"api-key"}' } },
+    strayKeys: ['OPENAI_API_KEY', 'CODEX_API_KEY'],
+    // No `keyVariable`: its adapter ignores a key beside a login, and else saves it to auth.json.
     caution:
       "Its adapter trusts any folder that you have not marked otherwise in Codex, so the folder's own Codex settings apply.",
   },

@@ -43,15 +43,31 @@ export const gemini: Preset = {
       const folder = join(GEMINI_CLI_HOME, '.gemini');
       const chosen = { file: join(folder, 'settings.json'), field: 'security.auth.selectedType' };
       return [
-        { ...chosen, equals: 'vertex-ai', kind: 'cloud', payer: 'Your Google Cloud project' },
+        {
+          ...chosen,
+          equals: 'vertex-ai',
+          kind: 'cloud',
+          outranksKey: true,
+          payer: 'Your Google Cloud project',
+        },
         {
           ...chosen,
           equals: 'gemini-api-key',
           kind: 'unknown',
           payer: 'A Gemini API key, if Gemini has stored one',
         },
-        { file: join(folder, 'oauth_creds.json'), kind: 'account', payer: 'Your Google account' },
-        { ...chosen, kind: 'unknown', payer: 'Unknown: Gemini may keep its login in the keychain' },
+        {
+          file: join(folder, 'oauth_creds.json'),
+          kind: 'account',
+          outranksKey: true,
+          payer: 'Your Google account',
+        },
+        {
+          ...chosen,
+          kind: 'unknown',
+          outranksKey: true,
+          payer: 'Unknown: Gemini may keep its login in the keychain',
+        },
       ];
     },
     signIn: {
@@ -59,8 +75,8 @@ export const gemini: Preset = {
       throughAdapter: [],
       advice: 'Choose how to sign in, then leave with /quit.',
     },
-    keyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
-    apiKey: { variable: 'GEMINI_API_KEY' },
+    strayKeys: ['GEMINI_API_KEY', 'GOOGLE_API_KEY'],
+    keyVariable: 'GEMINI_API_KEY',
     trust: {
       variable: 'GEMINI_CLI_TRUST_WORKSPACE',
       allows:

@@ -78,7 +78,7 @@ export const opencode: Preset = {
       throughAdapter: [],
       advice: 'Choose a provider, then sign in or give its key.',
     },
-    keyVariables: ['OPENCODE_API_KEY', 'ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'OPENROUTER_API_KEY'],
+    strayKeys: ['OPENCODE_API_KEY', 'ANTHROPIC_API_KEY', 'OPENAI_API_KEY', 'OPENROUTER_API_KEY'],
     caution: "It loads a folder's own OpenCode settings and plugins without asking.",
   },
 };

@@ -72,7 +72,7 @@ export const qwen: Preset = {
       throughAdapter: [],
       advice: 'Type /auth, choose a provider, then leave with /quit.',
     },
-    keyVariables: ['DASHSCOPE_API_KEY', 'OPENAI_API_KEY'],
+    strayKeys: ['DASHSCOPE_API_KEY', 'OPENAI_API_KEY'],
     caution: "It applies a folder's own Qwen settings unless you have turned on its folder trust.",
   },
 };
