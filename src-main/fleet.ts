@@ -23,15 +23,16 @@ import { HttpServer } from './http/server.ts';
 import { Identities } from './keys/identities.ts';
 import { Keychain } from './keys/keychain.ts';
 import { Secrets } from './keys/secrets.ts';
+import { KINDS } from './kinds.ts';
 import type { Identity } from './plane/identity.ts';
 import type { Policy } from './plane/policy.ts';
 import { Roster } from './plane/roster.ts';
 import { Router } from './plane/router.ts';
-import { Registry } from './registry/registry.ts';
+import { Consent } from './registry/consent.ts';
+import { Registries } from './registry/registries.ts';
 import { AcpRuntime } from './runtimes/acp/runtime.ts';
-import { agentSchema } from './runtimes/agent-schema.ts';
+import { agentKind } from './runtimes/agent-kind.ts';
 import { Discovery } from './runtimes/discovery/discovery.ts';
-import { LocalAgents } from './runtimes/local-agents.ts';
 import { ModelRuntime } from './runtimes/model/runtime.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { Threads } from './threads/threads.ts';
@@ -55,17 +56,15 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   const adminKey = givenKey ?? newKey();
   mask.add(adminKey);
 
+  const questions = owned.use(new Questions(bus, clock));
+  const consent = owned.use(await Consent.open({ ...base, questions }));
   const file = home.settingsFile;
   const settings = owned.use(
-    await SettingsFile.open({ ...base, file, required: configFile !== undefined }),
+    await SettingsFile.open({ ...base, consent, file, required: configFile !== undefined }),
   );
   const policy = (): Policy => settings.current.policy;
   const isPrivate = (namespace: string): boolean => policy().namespace(namespace).metadataOnly;
   const history = owned.use(await History.open({ ...base, file: home.database, isPrivate }));
-  const folder = join(home.workspace, 'agents');
-  const agents = owned.use(
-    await Registry.open({ ...base, unit: 'agents', folder, schema: agentSchema }),
-  );
   const keychain = await Keychain.open(home);
   const identities = Identities.open({ ...base, keychain });
   const secrets = Secrets.open({ ...base, keychain });
@@ -83,11 +82,16 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   const threads = await Threads.open({ ...base, spawner: acp.spawner });
   const ordersFile = await JsonFile.open(join(home.state, 'orders.json'), ordersSchema, NO_ORDERS);
   const orders = new StandingOrders(ordersFile, bus);
-  const questions = owned.use(new Questions(bus, clock));
   const plane = { ...base, roster, router, threads, orders, questions };
   const toolsUrl = (): string | undefined => listener.urlOf('/mcp');
   const sessions = owned.use(new Sessions({ ...plane, locks: new WriteLocks(), toolsUrl }));
-  const localAgents = owned.use(new LocalAgents({ bus, roster, sessions, agents, acp, models }));
+  const discovery = new Discovery({ ...base, acp });
+  const forKinds = { ...plane, consent, secrets, policy, sessions, acp, models, discovery };
+  const registries = owned.use(await Registries.open(KINDS, forKinds));
+  const {
+    registry: agents,
+    adapter: { localAgents },
+  } = registries.of(agentKind);
   const demo = owned.use(
     new Demo({ ...base, spawner: acp.spawner, sessions, localAgents, policy }),
   );
@@ -96,11 +100,13 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
 
   const parts: ApiParts = {
     ...plane,
-    ...{ sessions, events, history, identities, secrets, agents, acp, demo, policy },
-    discovery: new Discovery({ ...base, acp }),
+    ...{ sessions, events, history, identities, secrets, registries, agents, acp, demo, policy },
+    discovery,
     keychain: keychain.status,
-    warnings: () =>
-      [settings.warnings, listener.warnings, threads.warnings, ordersFile.notice ?? []].flat(),
+    warnings: () => [
+      ...[settings, listener, threads, registries].flatMap(({ warnings }) => warnings),
+      ...[ordersFile, consent].flatMap(({ notice }) => notice ?? []),
+    ],
     listening: () => listener.listening,
     listen: (port) => listener.listen(port),
   };

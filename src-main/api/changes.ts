@@ -15,8 +15,8 @@ const TOPICS_OF = {
   'member.left': ['lobby'],
   'delegation.refused': ['lobby'],
   'delegation.queued': WORK,
-  'delegation.started': WORK,
-  'delegation.ended': WORK,
+  'delegation.started': [...WORK, 'registries'],
+  'delegation.ended': [...WORK, 'registries'],
   'session.changed': ['sessions', 'inbox', 'status'],
   'questions.changed': ['inbox', 'status'],
   'orders.changed': ['orders'],
@@ -27,7 +27,9 @@ const TOPICS_OF = {
   'server.changed': ['status'],
   'demo.changed': ['status'],
   'keys.changed': ['keys'],
-  'registry.changed': ['agents', 'presets'],
+  'registry.changed': ['agents', 'presets', 'registries'],
+  'registry.status': ['registries'],
+  'configuration.changed': ['registries'],
   'preset.changed': ['presets'],
 } as const satisfies Partial<Record<keyof Events, readonly Topic[]>>;
 

@@ -1,4 +1,5 @@
 import { os, type RouterClient } from '@orpc/server';
+import type { AgentEntry } from '../runtimes/agent-schema.ts';
 import { changes } from './changes.ts';
 import { delegations } from './delegations.ts';
 import { demo } from './demo.ts';
@@ -9,7 +10,7 @@ import { breakpoints, grants } from './orders.ts';
 import type { ApiParts } from './parts.ts';
 import type { Caller } from './procedure.ts';
 import { presets } from './presets.ts';
-import { registryProcedures } from './registries.ts';
+import { registries, registryProcedures, type RegistryProcedures } from './registries.ts';
 import { sessions } from './sessions.ts';
 import { cancelAll, pauseAll, resumeAll, status } from './status.ts';
 import { threads } from './threads.ts';
@@ -31,21 +32,29 @@ const procedures = {
   threads,
   keys,
   secrets,
-  agents: registryProcedures('agents', ({ agents }) => agents),
+  registries,
+  agents: registryProcedures<AgentEntry>('agents'),
   presets,
   demo,
 };
 
 export type Api = ReturnType<typeof createApi>;
-export type ApiClient = RouterClient<typeof procedures>;
+export type ApiClient = RouterClient<typeof procedures & { registry: ByUnit }>;
+
+/** The kinds are known only to the running fleet. */
+type ByUnit = Record<string, RegistryProcedures>;
 
 /** Binds the procedures to one fleet, so that a way in has only to say who calls. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- oRPC infers it
 export function createApi(parts: ApiParts) {
+  const units = parts.registries.all().map(({ kind }) => kind.unit);
+  const registry: ByUnit = Object.fromEntries(
+    units.map((unit) => [unit, registryProcedures(unit)]),
+  );
   return os
     .$context<{ readonly caller: Caller }>()
     .use(({ next }) => next({ context: { parts } }))
-    .router(procedures);
+    .router({ ...procedures, registry });
 }
 
 export type { Caller };

@@ -3,7 +3,7 @@ import { recordOf } from '../plane/delegation.ts';
 import type { Member } from '../plane/member.ts';
 import type { ApiParts } from './parts.ts';
 import { forAnyCaller, forOperator, type Caller } from './procedure.ts';
-import { itemOf } from './registries.ts';
+import { itemsOf } from './registry-items.ts';
 import type { Lobby, RosterRow } from './views.ts';
 
 const LIVE_DELEGATIONS_SHOWN = 200;
@@ -19,14 +19,17 @@ export const lobby = forAnyCaller
 export const controlPlaneState = forOperator
   .route({ method: 'GET', path: '/control-plane/state', summary: 'The whole fleet in one read' })
   .handler(async ({ context: { parts } }) => {
-    const { roster, agents, history, clock } = parts;
-    const [health, recent] = await Promise.all([
+    const { roster, registries, history, clock } = parts;
+    const [health, recent, ...lists] = await Promise.all([
       history.health(clock.now() - HEALTH_WINDOW_MS),
       history.delegations({ limit: RECENT_DELEGATIONS }),
+      ...registries
+        .all()
+        .map(async ({ kind }) => [kind.unit, await itemsOf(parts, kind.unit)] as const),
     ]);
     return {
       roster: roster.namespaces().flatMap((namespace) => roster.members(namespace).map(rowOf)),
-      registries: { agents: agents.rows().map(itemOf) },
+      registries: Object.fromEntries(lists),
       health,
       recent,
     };

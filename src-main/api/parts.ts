@@ -11,6 +11,7 @@ import type { Initiator } from '../plane/delegation.ts';
 import type { Policy } from '../plane/policy.ts';
 import type { Roster } from '../plane/roster.ts';
 import type { Router } from '../plane/router.ts';
+import type { Registries } from '../registry/registries.ts';
 import type { Registry } from '../registry/registry.ts';
 import type { AcpRuntime } from '../runtimes/acp/runtime.ts';
 import type { AgentEntry } from '../runtimes/agent-schema.ts';
@@ -40,6 +41,7 @@ export interface ApiParts {
   readonly history: History;
   readonly identities: Identities;
   readonly secrets: Secrets;
+  readonly registries: Registries;
   readonly agents: Registry<AgentEntry>;
   readonly acp: Pick<AcpRuntime, 'presets' | 'install'>;
   readonly discovery: Discovery;

@@ -1,72 +1,140 @@
+import { basename } from 'node:path';
 import { z } from 'zod';
-import type { Named } from '../registry/entry-file.ts';
-import type { Registry, Row } from '../registry/registry.ts';
 import type { ApiParts } from './parts.ts';
 import { byName, forOperator, found } from './procedure.ts';
+import { entryIn, itemsOf } from './registry-items.ts';
+import type { Item, Source, TestResult } from './registry-views.ts';
 
-/** A registry's row: its last good entry, if it has one, and what is wrong with its file. */
-export type Item<Entry> = Partial<Entry> & Omit<Row<Entry>, 'entry'>;
+const DEFAULT_CHANGES = 100;
+const MAX_CHANGES = 1000;
+const DRAFT_NAME = 'draft';
 
-/** What an item has beyond its entry, so that one which was read can be sent back. */
-const ROW_FIELDS: ReadonlySet<string> = new Set(['file', 'written', 'error', 'revision']);
+const entry = byName.loose();
+const atRevision = byName.extend({ revision: z.string().optional() });
 
-export function itemOf<Entry>({ entry, ...row }: Row<Entry>): Item<Entry> {
-  return { ...(entry as Partial<Entry>), ...row };
-}
+export const registries = {
+  kinds: forOperator
+    .route({ method: 'GET', path: '/registries', summary: 'The kinds, with their JSON Schemas' })
+    .handler(({ context }) => ({
+      items: context.parts.registries.all().map((open) => open.view()),
+    })),
 
-/** The same five procedures for every registry. The registrar judges the entries. */
+  changes: forOperator
+    .route({
+      method: 'GET',
+      path: '/registries/changes',
+      summary: 'Who changed what, newest first',
+    })
+    .input(
+      z
+        .object({
+          registry: z.string().optional(),
+          name: z.string().optional(),
+          limit: z.coerce.number<number>().int().min(1).max(MAX_CHANGES).default(DEFAULT_CHANGES),
+        })
+        .prefault({}),
+    )
+    .handler(async ({ context, input }) => ({ items: await context.parts.history.changes(input) })),
+};
+
+export type RegistryProcedures = ReturnType<typeof registryProcedures<Record<string, unknown>>>;
+
+/** The same procedures for every registry. The registry judges the entries. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- oRPC infers it
-export function registryProcedures<Entry extends Named>(
-  unit: string,
-  registryIn: (parts: ApiParts) => Registry<Entry>,
-) {
-  const item = (parts: ApiParts, name: string): Item<Entry> =>
-    parts.mask.data(itemOf(found(registryIn(parts).row(name), `entry ${name} in ${unit}`)));
+export function registryProcedures<Entry = Record<string, unknown>>(unit: string) {
+  const [all, one] = [`/${unit}`, `/${unit}/{name}`] as const;
+  const upsert = `command.${unit}.upsert` as const;
+
+  /** Where files share a name, gives the one that is in force. */
+  const itemOf = async (parts: ApiParts, name: string): Promise<Item<Entry>> => {
+    const row = parts.registries.at(unit).registry.row(name);
+    const file = row ? basename(row.file) : name;
+    const [item] = await itemsOf<Entry>(parts, unit, (other) => basename(other.file) === file);
+    return found(item, `entry ${name} in ${unit}`);
+  };
 
   return {
     list: forOperator
-      .route({ method: 'GET', path: `/${unit}`, summary: `The files in ${unit}` })
-      .handler(({ context: { parts } }) => ({
-        items: parts.mask.data(registryIn(parts).rows().map(itemOf)),
-      })),
+      .route({ method: 'GET', path: all, summary: `The files in ${unit}` })
+      .handler(async ({ context }) => ({ items: await itemsOf<Entry>(context.parts, unit) })),
 
     get: forOperator
-      .route({ method: 'GET', path: `/${unit}/{name}`, summary: 'One entry' })
+      .route({ method: 'GET', path: one, summary: 'One entry' })
       .input(byName)
-      .handler(({ context, input }) => item(context.parts, input.name)),
+      .handler(({ context, input }) => itemOf(context.parts, input.name)),
 
     create: forOperator
-      .route({ method: 'POST', path: `/${unit}`, summary: 'Add an entry' })
-      .input(byName.loose())
-      .handler(async ({ context: { parts }, input: entry }) => {
-        const { name } = entry;
-        await parts.bus.command(`command.${unit}.upsert`, { name, entry, expect: 'absent' });
-        return item(parts, name);
+      .route({ method: 'POST', path: all, summary: 'Add an entry' })
+      .input(entry)
+      .handler(async ({ context: { parts }, input }) => {
+        await parts.bus.command(upsert, { name: input.name, entry: input, expect: 'absent' });
+        return itemOf(parts, input.name);
       }),
 
+    // Detailed, or a name in the body would take the place of the one in the path.
     update: forOperator
-      .route({ method: 'PUT', path: `/${unit}/{name}`, summary: 'Replace an entry' })
-      .input(byName.extend({ revision: z.string().optional() }).loose())
-      .handler(async ({ context: { parts }, input }) => {
-        const { name, revision } = input;
-        const entry = Object.fromEntries(
-          Object.entries(input).filter(([key]) => !ROW_FIELDS.has(key)),
-        );
-        await parts.bus.command(`command.${unit}.upsert`, {
-          name,
-          entry,
-          revision,
-          expect: 'present',
-        });
-        return item(parts, name);
+      .route({ method: 'PUT', path: one, summary: 'Replace an entry', inputStructure: 'detailed' })
+      .input(z.object({ params: byName, body: atRevision.partial().loose() }))
+      .handler(async ({ context: { parts }, input: { params, body } }) => {
+        const change = { ...params, entry: entryIn(body), revision: body.revision };
+        await parts.bus.command(upsert, { ...change, expect: 'present' });
+        return itemOf(parts, params.name);
       }),
 
     remove: forOperator
-      .route({ method: 'DELETE', path: `/${unit}/{name}`, summary: 'Delete an entry' })
+      .route({ method: 'DELETE', path: one, summary: 'Delete an entry' })
       .input(byName)
       .handler(async ({ context, input }) => {
         await context.parts.bus.command(`command.${unit}.remove`, input);
         return input;
       }),
+
+    test: forOperator
+      .route({ method: 'POST', path: `${all}/test`, summary: 'Connect to an entry, saved or not' })
+      .input(entry)
+      .handler(async ({ context: { parts }, input, signal }): Promise<TestResult> =>
+        parts.mask.data(await parts.registries.at(unit).test(entryIn(input), signal)),
+      ),
+
+    approve: forOperator
+      .route({ method: 'POST', path: `${one}/approve`, summary: 'Turn on a community entry' })
+      .input(atRevision)
+      .handler(async ({ context: { parts }, input: { name, revision } }) => {
+        await parts.registries.at(unit).registry.approveSaved(name, revision);
+        return itemOf(parts, name);
+      }),
+
+    approveDraft: forOperator
+      .route({ method: 'POST', path: `${all}/approve`, summary: 'Approve an entry before saving' })
+      .input(entry)
+      .handler(async ({ context, input }) => {
+        await context.parts.registries.at(unit).approve(entryIn(input));
+        return { name: input.name };
+      }),
+
+    readSource: forOperator
+      .route({ method: 'GET', path: `${one}/source`, summary: "The text of an entry's file" })
+      .input(byName)
+      .handler(async ({ context: { parts }, input }): Promise<Source> =>
+        parts.mask.data(await parts.registries.at(unit).registry.source(input.name)),
+      ),
+
+    writeSource: forOperator
+      .route({ method: 'PUT', path: `${one}/source`, summary: 'Write the text of a file' })
+      .input(atRevision.extend({ text: z.string() }))
+      .handler(async ({ context: { parts }, input: { name, text, revision } }) => {
+        // The text may rename the entry.
+        const file = parts.registries.at(unit).registry.row(name)?.file;
+        const expect = revision === undefined ? 'absent' : 'present';
+        await parts.bus.command(upsert, { name, entry: text, revision, expect });
+        return itemOf(parts, file === undefined ? name : basename(file));
+      }),
+
+    parse: forOperator
+      .route({ method: 'POST', path: `${all}/parse`, summary: 'Read YAML text, saving nothing' })
+      .input(z.object({ name: z.string().default(DRAFT_NAME), text: z.string() }))
+      .handler(({ context, input }) => ({
+        entry: context.parts.registries.at(unit).parse(input.text, input.name),
+      })),
   };
 }

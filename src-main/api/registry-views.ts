@@ -1,6 +1,9 @@
-import type { EntryStatus, Findings, Run } from '../registry/kind.ts';
+import type { EntryStatus, Run } from '../registry/kind.ts';
 
+export type { ChangeRecord } from '../registry/change.ts';
+export type { Source } from '../registry/folder.ts';
 export type { EntryStatus, FindingGroup, Findings, Run } from '../registry/kind.ts';
+export type { KindView, TestResult } from '../registry/open-kind.ts';
 
 /*
  * The procedures, all of which go stale with the topic `registries`:
@@ -26,19 +29,8 @@ export type { EntryStatus, FindingGroup, Findings, Run } from '../registry/kind.
  *   parse({ name?, text })             POST   /UNIT/parse         { entry }, to test or approve
  *
  * Invalid is 400, with a message that starts with the field, or for text with "line N: ".
- * A stale revision is 409.
+ * A stale revision is 409. Where two files share a name, the file's name tells them apart.
  */
-
-export interface KindView {
-  readonly unit: string;
-  readonly title: string;
-  readonly noun: string;
-  readonly folder: string;
-  /** The JSON Schema of an entry as it is written. */
-  readonly schema: Readonly<Record<string, unknown>>;
-  /** The fields to show when asking for approval; absent for a kind without trust. */
-  readonly approvalCovers?: readonly string[];
-}
 
 /** One file: the fields of its last good entry, with defaults, and how it stands. */
 export type Item<Entry = Record<string, unknown>> = Partial<Entry> & {
@@ -47,6 +39,7 @@ export type Item<Entry = Record<string, unknown>> = Partial<Entry> & {
   /** That entry without defaults: what a form starts from. */
   readonly written?: Readonly<Record<string, unknown>>;
   readonly revision: string;
+  readonly changedAt: number;
   /** File, line and cause; or why an edit waits for consent. */
   readonly error?: string;
   /** Of the last good entry. `invalid` means that there is none. */
@@ -55,23 +48,3 @@ export type Item<Entry = Record<string, unknown>> = Partial<Entry> & {
   readonly consent?: 'waiting' | 'denied';
   readonly status: EntryStatus & { readonly runs: readonly Run[] };
 };
-
-export type TestResult =
-  | ({ readonly ok: true; readonly latencyMs: number } & Findings)
-  | { readonly ok: false; readonly error: string };
-
-export interface Source {
-  readonly text: string;
-  readonly revision: string;
-}
-
-export interface ChangeRecord {
-  readonly at: number;
-  /** A unit, or `cp.toml`. */
-  readonly registry: string;
-  readonly name: string;
-  readonly action: 'added' | 'changed' | 'removed' | 'approved' | 'held' | 'allowed' | 'denied';
-  readonly by: 'operator' | 'file';
-  /** The fields that changed. Values are never kept, since one may be a secret. */
-  readonly fields: readonly string[];
-}

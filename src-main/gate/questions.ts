@@ -11,7 +11,7 @@ export interface Answer {
 export interface Question {
   readonly id: string;
   /** For `input`, the answer's note is the reply to an agent. */
-  readonly kind: 'input' | 'limit' | 'delegation' | 'interrupted';
+  readonly kind: 'input' | 'limit' | 'delegation' | 'interrupted' | 'consent';
   readonly title: string;
   readonly detail: string;
   /** What each answer does, as a button's label. */

@@ -1,4 +1,5 @@
 import type { Cause, Delegation } from '../plane/delegation.ts';
+import type { ChangeRecord } from '../registry/change.ts';
 import type { SessionRecord } from '../sessions/view.ts';
 import type { Batch, DelegationRow, Transcribed } from './messages.ts';
 
@@ -21,6 +22,7 @@ export class Backlog {
   readonly #delegations = new Set<Delegation>();
   readonly #sessions = new Map<string, SessionRecord>();
   #transcript: Transcribed[] = [];
+  readonly #changes: ChangeRecord[] = [];
   #size = 0;
   /** The changes that found no room. */
   dropped = 0;
@@ -44,11 +46,16 @@ export class Backlog {
     if (this.#admit(JSON.stringify(transcribed).length)) this.#transcript.push(transcribed);
   }
 
+  addChange(change: ChangeRecord): void {
+    if (this.#admit(0)) this.#changes.push(change);
+  }
+
   /** Takes over what came while this backlog was failing to be written, as far as it has room. */
   absorb(newer: Backlog): this {
     for (const delegation of newer.#delegations) this.addDelegation(delegation);
     for (const session of newer.#sessions.values()) this.addSession(session);
     for (const transcribed of newer.#transcript) this.addTranscribed(transcribed);
+    for (const change of newer.#changes) this.addChange(change);
     this.dropped += newer.dropped;
     return this;
   }
@@ -63,6 +70,7 @@ export class Backlog {
       delegations: Array.from(this.#delegations, rowOf),
       sessions: sessions.map(sessionRecordOf),
       transcript: this.#transcript,
+      changes: this.#changes,
       privateNamespaces: new Set(namespaces.values().filter((name) => isPrivate(name))),
     };
   }

@@ -2,11 +2,14 @@ import type { DatabaseSync, SQLOutputValue, StatementSync } from 'node:sqlite';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Mask } from '../base/mask.ts';
 import type { DelegationRecord, DelegationStatus } from '../plane/delegation.ts';
+import type { Run } from '../registry/kind.ts';
 import type { AgentHealth, DelegationQuery, DelegationRow } from './messages.ts';
 import type { PrivateContent } from './private-content.ts';
 
 /** A search reads this many rows, and then lets waiting writes through. */
 const ROWS_PER_TURN = 200;
+/** Recent runs are sought among this many delegations, so that the read stays quick. */
+const RECENT_ROWS = 5000;
 const AFTER_EVERY_ID = '\uffff';
 
 const SELECT = `
@@ -24,6 +27,16 @@ const UPSERT = `
 const IN_TREE = `id IN (
   SELECT :rootId UNION ALL
   SELECT id FROM delegations WHERE root_id = :rootId AND parent_id IS NOT NULL)`;
+
+const RECENT_RUNS = `
+  SELECT agent, json_patch('{}', json_object('id', id, 'status', status, 'at', created_at,
+    'durationMs', ended_at - started_at, 'session', session)) AS run
+  FROM (
+    SELECT *, row_number() OVER (PARTITION BY agent ORDER BY id DESC) AS place
+    FROM (
+      SELECT id, agent, status, session, created_at, started_at, ended_at
+      FROM delegations ORDER BY id DESC LIMIT ${RECENT_ROWS}))
+  WHERE place <= ? ORDER BY id DESC`;
 
 const [ALIAS, PROMPT, RESULT, ERROR] = [1, 13, 14, 15] as const;
 
@@ -100,6 +113,17 @@ export class DelegationTable {
         agent,
         counts: Object.fromEntries(own.map(({ status, count }) => [status, count])),
       }),
+    );
+  }
+
+  recentRuns(perAgent: number): Map<string, Run[]> {
+    const rows = this.#database.prepare(RECENT_RUNS).all(perAgent) as {
+      agent: string;
+      run: string;
+    }[];
+    const byAgent = Map.groupBy(rows, (row) => row.agent).entries();
+    return new Map(
+      byAgent.map(([agent, own]) => [agent, own.map(({ run }) => JSON.parse(run) as Run)]),
     );
   }
 

@@ -5,10 +5,18 @@ import type { Mask } from '../base/mask.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import { Serial } from '../base/serial.ts';
 import type { DelegationRecord } from '../plane/delegation.ts';
+import type { ChangeRecord } from '../registry/change.ts';
+import type { Run } from '../registry/kind.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord } from '../sessions/view.ts';
 import { Backlog, MAX_BACKLOG_MIB } from './backlog.ts';
-import type { AgentHealth, DelegationQuery, Operations, TranscriptQuery } from './messages.ts';
+import type {
+  AgentHealth,
+  ChangeQuery,
+  DelegationQuery,
+  Operations,
+  TranscriptQuery,
+} from './messages.ts';
 import { HistoryThread, type ResultOf } from './thread.ts';
 
 export type { AgentHealth, DelegationQuery, TranscriptQuery } from './messages.ts';
@@ -62,6 +70,9 @@ export class History implements AsyncDisposable {
       bus.on('session.transcribed', (event) => {
         this.#dueBacklog().addTranscribed(event);
       }),
+    );
+    this.#subscriptions.use(
+      bus.on('configuration.changed', (change) => this.#dueBacklog().addChange(change)),
     );
   }
 
@@ -121,6 +132,16 @@ export class History implements AsyncDisposable {
   /** How the delegations made since then stand, for each agent. */
   health(since: number): Promise<AgentHealth[]> {
     return this.#read('health', since);
+  }
+
+  /** Each agent's latest delegations, newest first, by its logical id. */
+  recentRuns(perAgent: number): Promise<Map<string, Run[]>> {
+    return this.#read('recentRuns', perAgent);
+  }
+
+  /** Changes to the registries and the settings, newest first. */
+  changes(query: ChangeQuery): Promise<ChangeRecord[]> {
+    return this.#read('changes', query);
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -1,5 +1,7 @@
 import type { RefusalKind } from '../base/refusal.ts';
 import type { DelegationRecord, DelegationStatus } from '../plane/delegation.ts';
+import type { ChangeRecord } from '../registry/change.ts';
+import type { Run } from '../registry/kind.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord } from '../sessions/view.ts';
 
@@ -33,6 +35,7 @@ export interface Batch {
   readonly delegations: readonly DelegationRow[];
   readonly sessions: readonly SessionRecord[];
   readonly transcript: readonly Transcribed[];
+  readonly changes: readonly ChangeRecord[];
   /** The namespaces in this batch whose content must stay off the disk. */
   readonly privateNamespaces: ReadonlySet<string>;
   /** The spellings to mask from now on; absent if they are unchanged. */
@@ -55,6 +58,12 @@ export interface TranscriptQuery {
   readonly limit: number;
 }
 
+export interface ChangeQuery {
+  readonly registry?: string;
+  readonly name?: string;
+  readonly limit: number;
+}
+
 export interface AgentHealth {
   /** The logical id. */
   readonly agent: string;
@@ -73,6 +82,8 @@ export interface Operations {
   lastSeq(session: string): number;
   transcript(session: string, query: TranscriptQuery): TranscriptEntry[];
   health(since: number): AgentHealth[];
+  recentRuns(perAgent: number): Map<string, Run[]>;
+  changes(query: ChangeQuery): ChangeRecord[];
   close(): void;
 }
 

@@ -42,4 +42,14 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (session, seq)
   );
   `,
+  `
+  CREATE TABLE changes (
+    at INTEGER NOT NULL,
+    registry TEXT NOT NULL,
+    name TEXT NOT NULL,
+    action TEXT NOT NULL,
+    author TEXT NOT NULL,
+    fields TEXT NOT NULL
+  );
+  `,
 ];

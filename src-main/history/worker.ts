@@ -1,6 +1,7 @@
 import { parentPort } from 'node:worker_threads';
 import { Mask } from '../base/mask.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
+import { ChangeTable } from './change-table.ts';
 import { inTransaction, openDatabase } from './database.ts';
 import { DelegationTable } from './delegation-table.ts';
 import type { Operations, Reply, Request } from './messages.ts';
@@ -16,6 +17,7 @@ function open(file: string, now: number): string | undefined {
   const privateContent = new PrivateContent();
   const delegations = new DelegationTable(database, mask, privateContent);
   const sessions = new SessionTable(database, mask, privateContent);
+  const changes = new ChangeTable(database, mask);
 
   operations = {
     open,
@@ -24,6 +26,7 @@ function open(file: string, now: number): string | undefined {
       if (secrets) mask.addAll(secrets);
       inTransaction(database, () => {
         for (const row of batch.delegations) delegations.write(row, privateNamespaces);
+        for (const change of batch.changes) changes.append(change);
         for (const session of batch.sessions) {
           sessions.write(session, privateNamespaces.has(session.namespace));
         }
@@ -39,6 +42,8 @@ function open(file: string, now: number): string | undefined {
     lastSeq: (session) => sessions.lastSeq(session),
     transcript: (session, query) => sessions.transcript(session, query),
     health: (since) => delegations.health(since),
+    recentRuns: (perAgent) => delegations.recentRuns(perAgent),
+    changes: (query) => changes.list(query),
     close: () => {
       database.close();
     },

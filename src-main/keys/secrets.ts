@@ -62,6 +62,11 @@ export class Secrets {
     );
   }
 
+  /** The first thing in the text that {@link expand} would fill in. */
+  referenceIn(text: string): string | undefined {
+    return text.match(REFERENCE)?.[0];
+  }
+
   #valueOf(name: string): string {
     const value = this.#keychain.section(SECTION).get(name);
     if (value !== undefined) return value;

@@ -1,5 +1,6 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from 'yaml';
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
 import type { z } from 'zod';
+import { Refusal } from '../base/refusal.ts';
 import { firstFault, type Fault } from './fault.ts';
 
 export const MAX_FILE_BYTES = 256 * 1024;
@@ -13,8 +14,15 @@ export interface Named {
 }
 
 export type Reading<Entry> =
-  | { readonly entry: Entry; readonly written: Record<string, unknown> }
-  | { readonly cause: string; readonly line: number };
+  { readonly entry: Entry; readonly written: Record<string, unknown> } | Unreadable;
+
+interface Unreadable {
+  readonly cause: string;
+  readonly line: number;
+}
+
+/** A no-break space where YAML needs a plain one, as text copied from a web page has them. */
+const MISPLACED_NO_BREAK_SPACE = /^\u00a0|\u00a0$|(?:^-|:)\u00a0/;
 
 /** The parser's own messages can quote the file, which may hold a secret by mistake. */
 const SYNTAX_CAUSES: Partial<Record<string, string>> = {
@@ -34,11 +42,24 @@ export function readEntry<Entry>(
   defaultName: string,
   schema: z.ZodType<Entry>,
 ): Reading<Entry> {
-  if (text.includes('\0')) return { line: 1, cause: 'the file is not UTF-8 text' };
+  const undecoded = text.search(/[\0\ufffd]/);
+  if (undecoded >= 0) {
+    const line = text.slice(0, undecoded).split('\n').length;
+    return { line, cause: 'the file is not UTF-8 text' };
+  }
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, stringKeys: true });
+  const document = parseDocument(withoutLoneCr(text), {
+    lineCounter,
+    prettyErrors: false,
+    stringKeys: true,
+  });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
 
+  const noBreakSpace = misplacedNoBreakSpace(document);
+  if (noBreakSpace !== undefined) {
+    const cause = 'a no-break space (U+00A0) stands where a plain space belongs';
+    return { line: lineAt(noBreakSpace), cause };
+  }
   const [error] = document.errors;
   if (error) {
     const cause = SYNTAX_CAUSES[error.code] ?? error.code.toLowerCase().replaceAll('_', ' ');
@@ -55,6 +76,32 @@ export function readEntry<Entry>(
   if (result.success) return { entry: result.data, written };
   const fault = firstFault(result.error, schema);
   return { line: lineAt(offsetOf(document, fault.path)), cause: fault.cause };
+}
+
+export function refusalOf({ line, cause }: Unreadable): Refusal {
+  return new Refusal('invalid', `line ${line}: ${cause}`);
+}
+
+/** For an entry that is in no file. */
+export function checkEntry<Entry>(data: object, schema: z.ZodType<Entry>): Entry {
+  const result = schema.safeParse(data, { reportInput: true });
+  if (result.success) return result.data;
+  throw new Refusal('invalid', firstFault(result.error, schema).cause);
+}
+
+/** YAML counts a lone CR as a line break, but the parser does not. */
+export function withoutLoneCr(text: string): string {
+  return text.replaceAll(/\r(?!\n)/g, '\n');
+}
+
+function misplacedNoBreakSpace(document: Document): number | undefined {
+  let offset: number | undefined;
+  visit(document, {
+    Scalar: (_key, { type, source = '', range }) => {
+      if (type === 'PLAIN' && MISPLACED_NO_BREAK_SPACE.test(source)) offset ??= range?.[0];
+    },
+  });
+  return offset;
 }
 
 function plainData(document: Document): Record<string, unknown> | undefined {

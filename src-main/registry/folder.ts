@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
-import { messageOf } from '../base/refusal.ts';
+import { messageOf, Refusal } from '../base/refusal.ts';
 import { MAX_FILE_BYTES, readEntry, TOO_LARGE, type Named } from './entry-file.ts';
 
 /** Editors' lock and swap files start with a dot. */
@@ -13,7 +13,7 @@ const ENTRY_FILE = /^[^.].*\.ya?ml$/i;
 const STAMP_SETTLES_MS = 1000;
 const REVISION_LENGTH = 16;
 
-export interface Row<Entry> {
+export interface FileRow<Entry> {
   readonly name: string;
   /** The full path. */
   readonly file: string;
@@ -24,14 +24,32 @@ export interface Row<Entry> {
   readonly error?: string;
   /** Changes whenever the file's text does. */
   readonly revision: string;
+  readonly changedAt: number;
+}
+
+export interface Source {
+  readonly text: string;
+  readonly revision: string;
+}
+
+export function revisionOf(text: string): string {
+  return hash('sha256', text).slice(0, REVISION_LENGTH);
+}
+
+export async function readSource(file: string): Promise<Source> {
+  if ((await stat(file)).size > MAX_FILE_BYTES) {
+    throw new Refusal('invalid', `${basename(file)} ${TOO_LARGE}`);
+  }
+  const text = new TextDecoder().decode(await readFile(file));
+  return { text, revision: revisionOf(text) };
 }
 
 /** Reads a folder of entry files, parsing only those that changed since the last time. */
 export class EntryFolder<Entry extends Named> {
   readonly #path: string;
   readonly #schema: z.ZodType<Entry>;
-  readonly #known = new Map<string, Row<Entry>>();
-  readonly #stamps = new WeakMap<Row<Entry>, string>();
+  readonly #known = new Map<string, FileRow<Entry>>();
+  readonly #stamps = new WeakMap<FileRow<Entry>, string>();
 
   constructor(path: string, schema: z.ZodType<Entry>) {
     this.#path = path;
@@ -39,11 +57,11 @@ export class EntryFolder<Entry extends Named> {
   }
 
   /** One row for each file, in the order of their names. Calls must not overlap. */
-  async scan(): Promise<Row<Entry>[]> {
+  async scan(): Promise<FileRow<Entry>[]> {
     const names = (await readdir(this.#path).catch(unlessMissing)) ?? [];
     const files = names.filter((name) => ENTRY_FILE.test(name)).sort();
     const found = await Promise.all(files.map((name) => this.#look(join(this.#path, name))));
-    const rows: Row<Entry>[] = [];
+    const rows: FileRow<Entry>[] = [];
     for (const item of found) {
       if (!item) continue;
       rows.push('text' in item ? await this.#parse(item) : item);
@@ -53,51 +71,61 @@ export class EntryFolder<Entry extends Named> {
     return rows;
   }
 
-  async #look(file: string): Promise<Row<Entry> | Contents | undefined> {
+  async #look(file: string): Promise<FileRow<Entry> | Contents | undefined> {
     try {
       const stats = await stat(file).catch(unlessMissing);
       if (!stats?.isFile()) return undefined;
       const stamp = `${stats.ino}:${stats.size}:${stats.ctimeMs}`;
       const known = this.#known.get(file);
       if (known && this.#stamps.get(known) === stamp) return known;
-      if (stats.size > MAX_FILE_BYTES) return this.#broken(file, stamp, `: the file ${TOO_LARGE}`);
-      const isSettled = Date.now() - stats.ctimeMs > STAMP_SETTLES_MS;
+      const changedAt = stats.ctimeMs;
+      if (stats.size > MAX_FILE_BYTES) {
+        return this.#broken({ file, revision: stamp, changedAt }, `: the file ${TOO_LARGE}`);
+      }
+      const isSettled = Date.now() - changedAt > STAMP_SETTLES_MS;
       const bytes = await readFile(file).catch(unlessMissing);
-      return (
-        bytes && { file, text: new TextDecoder().decode(bytes), stamp: isSettled ? stamp : '' }
-      );
+      const text = bytes && new TextDecoder().decode(bytes);
+      return text === undefined ? text : { file, text, changedAt, stamp: isSettled ? stamp : '' };
     } catch (error) {
-      return this.#broken(file, '', `: ${messageOf(error)}`);
+      return this.#broken({ file, revision: file, changedAt: Date.now() }, `: ${messageOf(error)}`);
     }
   }
 
-  async #parse({ file, text, stamp }: Contents): Promise<Row<Entry>> {
-    const revision = createHash('sha256').update(text).digest('hex').slice(0, REVISION_LENGTH);
+  async #parse({ file, text, changedAt, stamp }: Contents): Promise<FileRow<Entry>> {
+    const revision = revisionOf(text);
     let row = this.#known.get(file);
     if (row?.revision !== revision) {
       await nextTurn(); // Hundreds of changed files must not hold the main thread in one go.
       const reading = readEntry(text, parse(file).name, this.#schema);
       if ('cause' in reading) {
-        row = this.#broken(file, revision, `, line ${reading.line}: ${reading.cause}`);
+        row = this.#broken(
+          { file, revision, changedAt },
+          `, line ${reading.line}: ${reading.cause}`,
+        );
       } else {
         const kept = isDeepStrictEqual(row?.entry, reading.entry) ? row?.entry : undefined;
         const entry = kept ?? reading.entry;
-        row = { name: entry.name, file, entry, written: reading.written, revision };
+        row = { name: entry.name, file, entry, written: reading.written, revision, changedAt };
       }
     }
     this.#stamps.set(row, stamp);
     return row;
   }
 
-  #broken(file: string, revision: string, detail: string): Row<Entry> {
+  #broken(
+    found: Pick<FileRow<Entry>, 'file' | 'revision' | 'changedAt'>,
+    detail: string,
+  ): FileRow<Entry> {
+    const { file } = found;
     const lastGood = this.#known.get(file) ?? { name: parse(file).name, file };
-    return { ...lastGood, revision, error: basename(file) + detail };
+    return { ...lastGood, ...found, error: basename(file) + detail };
   }
 }
 
 interface Contents {
   readonly file: string;
   readonly text: string;
+  readonly changedAt: number;
   readonly stamp: string;
 }
 

@@ -33,7 +33,7 @@ export interface Kind<
   /** If the entry joins the roster, its `namespace/name`: its recent runs then come from history. */
   memberOf?(entry: Entry): string;
   /** Called once. The adapter is disposed of before its registry. */
-  open(parts: Needs & KindParts<Entry>): Live;
+  readonly open: (parts: Needs & KindParts<Entry>) => Live;
 }
 
 export interface KindParts<Entry extends Named> {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isScalar, isSeq, parseDocument, stringify, type Document } from 'yaml';
+import { withoutLoneCr } from './entry-file.ts';
 
 const LAYOUT = { lineWidth: 0, flowCollectionPadding: false } as const;
 
@@ -10,7 +11,7 @@ export function rewrite(original: string, data: object): string {
 }
 
 function edit(original: string, data: object): string | undefined {
-  const document: Document = parseDocument(original, { stringKeys: true });
+  const document: Document = parseDocument(withoutLoneCr(original), { stringKeys: true });
   if (document.errors.length > 0) return undefined;
   keepHeading(document, data);
   document.contents = merge(document, document.contents, data) as Document['contents'];

@@ -1,53 +1,44 @@
 import { z } from 'zod';
+import { anyCase, command, entryFields, environment, name, text } from '../base/fields.ts';
 import { DEFAULT_LIMITS } from '../gate/budget.ts';
 import { APPROVALS } from '../gate/call.ts';
 import { LOCAL_NAMESPACE } from '../plane/identity.ts';
 import { PRESET_NAMES } from './acp/presets/index.ts';
 import { PROVIDER_NAMES } from './model/providers.ts';
 
-const MAX_NAME_LENGTH = 64;
 const MAX_SESSIONS = 64;
 const MAX_RECOVERY_TRIES = 100;
 const MAX_TIMEOUT_SECS = 7 * 24 * 60 * 60;
 
-const name = z
-  .string()
-  .max(MAX_NAME_LENGTH)
-  .regex(
-    /^[a-z0-9][\w.-]*$/i,
-    'use letters, digits, ".", "_" and "-"; start with a letter or digit',
-  );
-
-/** YAML reads an unquoted `3` or `true` as a number or a boolean; the person meant the text. */
-const text = z
-  .union([z.string(), z.number(), z.boolean()], 'expected text, a number, true or false')
-  .transform(String);
-
-const command = z
-  .array(text, 'expected a list, such as [my-agent, --acp]')
-  .refine(([program]) => Boolean(program), 'the list must start with a program');
-
 const seconds = z.number().positive().max(MAX_TIMEOUT_SECS);
-
-function anyCase<const Value extends string>(values: readonly Value[]): z.ZodType<Value, string> {
-  return z.string().toLowerCase().pipe(z.enum(values));
-}
 
 /** One file in `workspace/agents/`. */
 export const agentSchema = z
   .strictObject({
-    name,
-    enabled: z.boolean().default(true),
-    namespace: name.default(LOCAL_NAMESPACE),
-    preset: anyCase(PRESET_NAMES).optional(),
-    command: command.optional(),
+    ...entryFields,
+    namespace: name
+      .default(LOCAL_NAMESPACE)
+      .describe('Agents can delegate only within their namespace.'),
+    preset: anyCase(PRESET_NAMES)
+      .optional()
+      .describe('A known agent, which Flotilla starts and gates for you.'),
+    command: command
+      .optional()
+      .describe(
+        'The program and its arguments; no shell reads them. With a preset, it locates the program.',
+      ),
     model: z
       .strictObject(
         {
-          provider: anyCase(PROVIDER_NAMES),
-          id: text.refine(Boolean, 'must not be empty'),
-          baseUrl: z.string().optional(),
-          apiKey: text.optional(),
+          provider: anyCase(PROVIDER_NAMES).describe('Which API the model speaks.'),
+          id: text
+            .refine(Boolean, 'must not be empty')
+            .describe('The model, as its provider names it.'),
+          baseUrl: z
+            .string()
+            .optional()
+            .describe('The address of the API, such as http://127.0.0.1:11434/v1.'),
+          apiKey: text.optional().describe('Write ${secret:NAME}, never the key itself.'),
         },
         {
           error: ({ code }) =>
@@ -56,39 +47,90 @@ export const agentSchema = z
               : undefined,
         },
       )
-      .optional(),
-    systemPrompt: z.string().optional(),
-    description: z.string().optional(),
-    labels: z.record(z.string(), text).default({}),
-    cwd: z.string().min(1).optional(),
-    approval: anyCase(APPROVALS).default('ask'),
-    maxSessions: z.int().min(1).max(MAX_SESSIONS).default(3),
-    options: z.record(z.string(), text).default({}),
-    env: z.record(z.string().regex(/^[^=\0]+$/), text).default({}),
+      .optional()
+      .describe('A model that Flotilla runs by itself, in place of a preset or a command.'),
+    systemPrompt: z.string().optional().describe('The instructions of an agent that is a model.'),
+    description: z
+      .string()
+      .optional()
+      .describe('What it is good for. Other agents read this when they choose whom to ask.'),
+    labels: z
+      .record(z.string(), text)
+      .default({})
+      .describe('Work can be addressed by label, such as skill: review.'),
+    cwd: z
+      .string()
+      .min(1)
+      .optional()
+      .describe('The working folder. The default is a scratch folder.'),
+    approval: anyCase(APPROVALS).default('ask').describe('What it may do without asking you.'),
+    maxSessions: z
+      .int()
+      .min(1)
+      .max(MAX_SESSIONS)
+      .default(3)
+      .describe('How many sessions may work at once.'),
+    options: z
+      .record(z.string(), text)
+      .default({})
+      .describe('The ACP options of the agent itself, such as model: opus.'),
+    env: environment.describe(
+      'Variables for the agent. A value may use ${secret:NAME} and ${VAR}.',
+    ),
     recovery: z
       .strictObject({
-        tries: z.int().min(0).max(MAX_RECOVERY_TRIES).default(3),
+        tries: z
+          .int()
+          .min(0)
+          .max(MAX_RECOVERY_TRIES)
+          .default(3)
+          .describe('How often to restart it.'),
         backoffSecs: z
           .array(z.number().min(0).max(MAX_TIMEOUT_SECS))
           .min(1)
-          .default([1, 2, 5, 10, 30]),
+          .default([1, 2, 5, 10, 30])
+          .describe('Seconds to wait before each restart.'),
       })
-      .prefault({}),
-    setup: command.optional(),
-    fallback: name.optional(),
+      .prefault({})
+      .describe('What happens when the agent crashes.'),
+    setup: command.optional().describe('A command to run in each new worktree, such as [npm, ci].'),
+    fallback: name
+      .optional()
+      .describe('The agent that takes over when this one hits a rate limit.'),
     limits: z
       .strictObject({
-        fanOut: z.int().positive().default(DEFAULT_LIMITS.fanOut),
-        sessions: z.int().positive().default(DEFAULT_LIMITS.sessions),
-        calls: z.int().positive().default(DEFAULT_LIMITS.calls),
-        timeSecs: z.number().positive().default(DEFAULT_LIMITS.timeSecs),
-        tokens: z.int().positive().default(DEFAULT_LIMITS.tokens),
-        costUsd: z.number().positive().default(DEFAULT_LIMITS.costUsd),
+        fanOut: z
+          .int()
+          .positive()
+          .default(DEFAULT_LIMITS.fanOut)
+          .describe('Delegations in one turn.'),
+        sessions: z.int().positive().default(DEFAULT_LIMITS.sessions).describe('Sessions at once.'),
+        calls: z.int().positive().default(DEFAULT_LIMITS.calls).describe('Tool calls.'),
+        timeSecs: z
+          .number()
+          .positive()
+          .default(DEFAULT_LIMITS.timeSecs)
+          .describe('Seconds of work, not counting holds.'),
+        tokens: z
+          .int()
+          .positive()
+          .default(DEFAULT_LIMITS.tokens)
+          .describe('Tokens, as the agents report them.'),
+        costUsd: z
+          .number()
+          .positive()
+          .default(DEFAULT_LIMITS.costUsd)
+          .describe('US dollars, as the agents report them.'),
       })
-      .prefault({}),
-    approvalTimeoutSecs: seconds.default(3600),
-    startTimeoutSecs: seconds.default(60),
-    silenceTimeoutSecs: seconds.default(900),
+      .prefault({})
+      .describe('Bounds on a whole tree of work that starts with this agent.'),
+    approvalTimeoutSecs: seconds
+      .default(3600)
+      .describe('Seconds until an unanswered request for approval is denied.'),
+    startTimeoutSecs: seconds.default(60).describe('Seconds that it may take to become ready.'),
+    silenceTimeoutSecs: seconds
+      .default(900)
+      .describe('Seconds that a turn may be silent while no call is held or running.'),
   })
   .refine(
     ({ preset, command, model }) => (preset ?? command ?? model) !== undefined,
@@ -101,6 +143,7 @@ export const agentSchema = z
   .refine(
     ({ model, systemPrompt }) => model !== undefined || systemPrompt === undefined,
     'only an agent with a "model" takes a "systemPrompt"',
-  );
+  )
+  .describe('An agent that Flotilla runs on this machine.');
 
 export type AgentEntry = z.output<typeof agentSchema>;

@@ -1,12 +1,16 @@
+import { hash } from 'node:crypto';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { Bus } from '../base/bus.ts';
+import type { Clock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
 import type { Mask } from '../base/mask.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import { watchFolder } from '../base/watch.ts';
+import type { Consent, Subject } from '../registry/consent.ts';
+import { changesBetween } from './settings-changes.ts';
 import { parseSettings, type ParsedSettings } from './settings-parser.ts';
 import type { LiveSettings, Settings } from './settings.ts';
 
@@ -18,6 +22,8 @@ interface Options {
   readonly file: string;
   readonly env: NodeJS.ProcessEnv;
   readonly bus: Bus;
+  readonly clock: Clock;
+  readonly consent: Pick<Consent, 'holdOn' | 'judge'>;
   readonly log: Log;
   readonly mask: Mask;
   /** Otherwise a missing file is an empty one. */
@@ -28,8 +34,10 @@ interface Options {
 export class SettingsFile implements LiveSettings, AsyncDisposable {
   readonly #options: Options;
   #current: Settings;
-  /** What `#current` was read from; absent while the file is broken. */
-  #text?: string;
+  /** What `#current` was read from. */
+  #inForce: ParsedSettings & { readonly text: string };
+  /** The file was last seen to be broken, or to hold an edit that is kept out. */
+  #differs = false;
   #warnings: readonly string[] = [];
   #watcher?: AsyncDisposable;
   /** Reloads run one at a time, so that an older text never replaces a newer. */
@@ -37,22 +45,22 @@ export class SettingsFile implements LiveSettings, AsyncDisposable {
 
   /** Refuses an invalid file: to start without it could expose a `metadata_only` namespace. */
   static async open(options: Options): Promise<SettingsFile> {
-    const settings = new SettingsFile(options, await readText(options));
-    const reloadInTurn = (): void => {
-      settings.#reloading = settings.#reloading.then(() => settings.#reload());
-    };
-    settings.#watcher = await watchFolder(dirname(options.file), reloadInTurn);
+    const text = await readText(options);
+    const basis = options.consent.holdOn(subjectOf(options))?.basis;
+    const settings = new SettingsFile(options, basis ?? text);
+    settings.#differs = basis !== undefined;
+    const reload = (): Promise<void> => settings.#reloadInTurn();
+    settings.#watcher = await watchFolder(dirname(options.file), () => void reload());
     // The file may have changed before the watch began.
-    reloadInTurn();
+    await reload();
     return settings;
   }
 
   private constructor(options: Options, text: string) {
-    const { settings, warnings } = load(text, options);
     this.#options = options;
-    this.#current = settings;
-    this.#text = text;
-    this.#warn(warnings);
+    this.#inForce = { ...load(text, options), text };
+    this.#current = this.#inForce.settings;
+    this.#warn(this.#inForce.warnings);
   }
 
   get current(): Settings {
@@ -68,20 +76,53 @@ export class SettingsFile implements LiveSettings, AsyncDisposable {
     await this.#reloading;
   }
 
+  #reloadInTurn(): Promise<void> {
+    return (this.#reloading = this.#reloading.then(() => this.#reload()));
+  }
+
   async #reload(): Promise<void> {
     try {
       const text = await readText(this.#options);
-      if (text === this.#text) return;
+      if (text === this.#inForce.text && !this.#differs) return;
       await delay(SETTLE_MS);
       // The watcher reports the write that made the difference.
       if (text !== (await readText(this.#options))) return;
-      this.#adopt(load(text, this.#options));
-      this.#text = text;
+      await this.#consider(text);
+      this.#differs = false;
     } catch (error) {
-      this.#text = undefined;
+      this.#differs = true;
       this.#warn([`${messageOf(error)}. The last good settings stay in force.`]);
     }
     this.#options.bus.emit('settings.changed', this.#current);
+  }
+
+  /** Puts the text in force, or throws the reason why not. */
+  async #consider(text: string): Promise<void> {
+    const { file, consent, bus, clock } = this.#options;
+    const subject = subjectOf(this.#options);
+    const edit = {
+      ...subject,
+      file,
+      revision: hash('sha256', text),
+      changedAt: (await stat(file).catch(() => undefined))?.ctimeMs ?? clock.now(),
+      basis: this.#inForce.text,
+      reload: () => this.#reloadInTurn(),
+    };
+    let parsed: ParsedSettings;
+    try {
+      parsed = load(text, this.#options);
+    } catch (error) {
+      consent.judge({ ...edit, raised: [], unreadable: true });
+      throw error;
+    }
+    const { fields, raised } = changesBetween(this.#inForce, parsed);
+    const withheld = consent.judge({ ...edit, raised });
+    if (withheld) throw new Refusal('denied', withheld.why);
+
+    this.#inForce = { ...parsed, text };
+    this.#adopt(parsed);
+    const change = { ...subject, at: clock.now(), action: 'changed', by: 'file', fields } as const;
+    if (fields.length > 0) bus.emit('configuration.changed', change);
   }
 
   #adopt({ settings, warnings }: ParsedSettings): void {
@@ -102,11 +143,15 @@ export class SettingsFile implements LiveSettings, AsyncDisposable {
   }
 }
 
+function subjectOf({ file }: Options): Subject {
+  return { registry: 'cp.toml', name: file };
+}
+
 function load(text: string, { file, env, mask }: Options): ParsedSettings {
   try {
-    const { settings, warnings } = parseSettings(text, env);
+    const { document, settings, warnings } = parseSettings(text, env);
     for (const { key } of settings.identities) mask.add(key);
-    return { settings, warnings: warnings.map((warning) => `${file}: ${warning}`) };
+    return { document, settings, warnings: warnings.map((warning) => `${file}: ${warning}`) };
   } catch (error) {
     throw new Refusal('invalid', `${file}: ${messageOf(error)}`);
   }

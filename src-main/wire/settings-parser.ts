@@ -1,6 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
 import { Refusal } from '../base/refusal.ts';
-import { contradictionsIn, placeOf, topTable } from './settings-schema.ts';
+import { contradictionsIn, placeOf, topTable, type SettingsDocument } from './settings-schema.ts';
 import { doubtsAbout, unknownKeysIn } from './settings-warnings.ts';
 import { settingsOf, type Settings } from './settings.ts';
 
@@ -11,6 +11,7 @@ const MEANINGFUL_IN_TOML = /["\\\r\n]/;
 const COMMENT_LINE = /^[ \t]*#.*$/gm;
 
 export interface ParsedSettings {
+  readonly document: SettingsDocument;
   readonly settings: Settings;
   readonly warnings: readonly string[];
 }
@@ -38,7 +39,11 @@ export function parseSettings(text: string, env: NodeJS.ProcessEnv): ParsedSetti
   if (error) throw refusal(error.issues.map(({ path, message }) => `${placeOf(path)} ${message}`));
   const contradictions = contradictionsIn(document);
   if (contradictions.length > 0) throw refusal(contradictions);
-  return { settings: settingsOf(document), warnings: [...warnings, ...doubtsAbout(document)] };
+  return {
+    document,
+    settings: settingsOf(document),
+    warnings: [...warnings, ...doubtsAbout(document)],
+  };
 }
 
 function doubtsAboutVariables(

@@ -5,7 +5,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
 import type { Upsert } from '../../src-main/registry/registrar.ts';
 import { Registry } from '../../src-main/registry/registry.ts';
-import { baseParts, scratchFolder } from '../support/stores.ts';
+import { registryParts } from './parts.ts';
 
 const schema = z.strictObject({
   name: z.string(),
@@ -17,13 +17,14 @@ const schema = z.strictObject({
 });
 
 async function open(files: Record<string, string | Buffer> = {}) {
-  const folder = scratchFolder();
+  const parts = await registryParts();
+  const folder = join(parts.home.workspace, 'boats');
+  fs.mkdirSync(folder, { recursive: true });
   const write = (file: string, text: string | Buffer) => {
     fs.writeFileSync(join(folder, file), text);
   };
   for (const [file, text] of Object.entries(files)) write(file, text);
-  const parts = baseParts();
-  const registry = await Registry.open({ ...parts, unit: 'boats', folder, schema });
+  const registry = await Registry.open({ unit: 'boats', schema, runs: [] }, parts);
   onTestFinished(() => registry[Symbol.asyncDispose]());
   return {
     ...parts,
@@ -41,7 +42,7 @@ describe('files', () => {
   test('are read as people save them, and other files are left alone', async () => {
     const { registry } = await open({
       'a.yaml': '\uFEFFcolour: red\r\n\r\n',
-      'b.YML': '---\nname: other\ncolour: red',
+      'b.YML': '---\rname: other\rcolour: red',
       'off.yaml': 'colour: red\nenabled: false',
       '.#a.yaml': 'lock',
       'a.yaml~': 'backup',
@@ -68,6 +69,10 @@ describe('files', () => {
     ['engine:\n\tpower: 1', 'line 2: not valid YAML: indent with spaces'],
     ['colour: x\n---\ncolour: y', 'line 2: not valid YAML: a file holds one entry'],
     ['', 'expected lines of "key: value"'],
+    ['size: 2\ncolour:\u00a0hunter2', 'line 2: a no-break space'],
+    ['colour: x\nengine:\n\u00a0\u00a0power: 1', 'line 3: a no-break space'],
+    ['colour: x\ntags: [a,\u00a0b]', 'line 2: a no-break space'],
+    [Buffer.from('size: 2\ncolour: é', 'latin1'), 'line 2: the file is not UTF-8'],
     [bomb, 'limit of 100'],
     [`colour: ${'['.repeat(20_000)}`, 'not valid YAML'],
     ['#'.repeat(300_000), 'limit of 256 KiB'],
@@ -121,7 +126,9 @@ describe('the registrar', () => {
   test('writes only what was given, and answers once it is live', async () => {
     const { registry, upsert, remove, read, folder } = await open();
     await upsert('a', { colour: 'red', tags: undefined }, 'absent');
-    expect(read('a.yaml')).toBe('colour: red\n');
+    expect(read('a.yaml')).toBe(
+      '# yaml-language-server: $schema=../.schemas/boats.json\ncolour: red\n',
+    );
     expect(registry.row('a')).toMatchObject({ entry: { size: 1 }, written: { colour: 'red' } });
     await remove('a');
     expect([registry.rows(), fs.readdirSync(folder)]).toEqual([[], []]);

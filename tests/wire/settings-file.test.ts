@@ -1,18 +1,15 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pino } from 'pino';
 import { describe, expect, test } from 'vitest';
-import { Bus } from '../../src-main/base/bus.ts';
-import { Mask } from '../../src-main/base/mask.ts';
 import { SettingsFile } from '../../src-main/wire/settings-file.ts';
+import { registryParts } from '../registry/parts.ts';
 import { temporaryFolder } from '../support/fleet.ts';
 import { AGENTS, settingsWith, startPlane } from './plane.ts';
 
 async function open(content: string | Buffer | undefined, required = true) {
   const file = join(await temporaryFolder(), 'cp.toml');
   if (content !== undefined) await writeFile(file, content);
-  const parts = { bus: new Bus(console.error), log: pino({ level: 'silent' }), mask: new Mask() };
-  return SettingsFile.open({ ...parts, file, env: {}, required });
+  return SettingsFile.open({ ...(await registryParts()), file, env: {}, required });
 }
 
 describe('opening', () => {

@@ -54,9 +54,9 @@ export class Discovery {
       program,
       adapter: { version, installed },
       login,
-      strayKeys: vendor.keyVariables.filter((variable) => Boolean(user[variable])),
+      strayKeys: vendor.strayKeys.filter((variable) => Boolean(user[variable])),
       signIn: { command: await this.#signInCommand(name), advice: vendor.signIn.advice },
-      keyVariable: vendor.apiKey?.variable,
+      keyVariable: vendor.keyVariable,
       trust: vendor.trust,
       caution: vendor.caution,
     };
@@ -72,20 +72,20 @@ export class Discovery {
     await openTerminal(command, { programs: this.programs, env, clock });
   }
 
-  async test(name: PresetName, entry: AgentEntry): Promise<Trial> {
-    const { version } = await this.#adapters.find(name);
-    const trial = await tryAgent(
-      this.#parts.acp.starter(entry),
-      entry.command ? undefined : version,
-    );
-    const { expectedPayer, discovery: vendor } = PRESETS[name];
-    if (!trial.ok || trial.payer !== expectedPayer) return trial;
-    // The agent did not say who pays, so its entry and its files must.
-    const hasKey = vendor.apiKey !== undefined && vendor.apiKey.variable in entry.env;
-    return {
-      ...trial,
-      payer: hasKey ? "The API key in the agent's env" : (await this.#login(name)).payer,
-    };
+  async test(name: PresetName, entry: AgentEntry, signal?: AbortSignal): Promise<Trial> {
+    const trial = await tryAgent(this.#parts.acp.starter(entry), signal);
+    if (!trial.ok) return trial;
+    const pinned = entry.command ? undefined : await this.#adapters.find(name);
+    const saidWhoPays = trial.payer !== PRESETS[name].expectedPayer;
+    const payer = saidWhoPays ? trial.payer : await this.#payerOf(name, entry);
+    return { ...trial, version: trial.version ?? pinned?.version, payer };
+  }
+
+  async #payerOf(name: PresetName, { env }: AgentEntry): Promise<string> {
+    const { keyVariable } = PRESETS[name].discovery;
+    const { payer, outranksKey } = await this.#login(name);
+    const usesKey = !outranksKey && keyVariable !== undefined && keyVariable in env;
+    return usesKey ? "The API key in the agent's env" : payer;
   }
 
   /** It sees the variables that the agent will, so it looks where the agent will. */

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -14,13 +15,14 @@ const UNPROMPTED: DriverHost = {
 };
 
 /** Starts an agent in an empty folder and opens a session. With no prompt, it costs nothing. */
-export async function tryAgent(start: StartDriver, version?: string): Promise<Trial> {
+export async function tryAgent(start: StartDriver, signal?: AbortSignal): Promise<Trial> {
   await using folder = await mkdtempDisposable(join(tmpdir(), 'flotilla-trial-'));
   const driver = start({ session: newId(), cwd: folder.path }, UNPROMPTED);
+  using _onAbort = signal && addAbortListener(signal, () => void driver.stop());
   try {
     const { gate, gateNote, payer, conversation } = await driver.ready;
     const capabilities = conversation === undefined ? [] : ['restores sessions'];
-    return { ok: true, version, capabilities, gate, gateNote, payer };
+    return { ok: true, capabilities, gate, gateNote, payer };
   } catch (error) {
     return { ok: false, cause: messageOf(error) };
   } finally {

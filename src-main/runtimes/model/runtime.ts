@@ -3,6 +3,7 @@ import type { Environment } from '../../base/process/environment.ts';
 import type { GateLevel } from '../../plane/member.ts';
 import type { StartDriver } from '../../sessions/driver.ts';
 import type { AgentEntry } from '../agent-schema.ts';
+import { listModels } from './catalog.ts';
 import { MODEL_GATE, ModelDriver } from './driver.ts';
 import { resolveEndpoint, type Endpoint } from './endpoint.ts';
 
@@ -29,6 +30,10 @@ export class ModelRuntime {
     const { clock } = this.#parts;
     return (launch, host) =>
       new ModelDriver({ clock, entry, endpoint: this.#endpointOf(entry) }, launch, host);
+  }
+
+  async listModels(entry: AgentEntry, signal: AbortSignal): Promise<string[]> {
+    return listModels(await this.#endpointOf(entry), signal);
   }
 
   async #endpointOf(entry: AgentEntry): Promise<Endpoint> {

@@ -1,0 +1,32 @@
+import { mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+
+const FOLDER = '.schemas';
+
+/** Draft 7 is what editors' YAML support reads. */
+export function jsonSchemaOf(schema: z.ZodType): z.core.JSONSchema.JSONSchema {
+  return z.toJSONSchema(schema, { io: 'input', target: 'draft-07', unrepresentable: 'any' });
+}
+
+/** The comment by which an editor finds a file's schema, with no setting of its own. */
+export function schemaComment(unit: string): string {
+  return `# yaml-language-server: $schema=../${FOLDER}/${unit}.json\n`;
+}
+
+/** The schema belongs to this version of Flotilla, so it keeps itself out of git. */
+export async function publishSchema(
+  workspace: string,
+  unit: string,
+  schema: z.ZodType,
+): Promise<void> {
+  const folder = join(workspace, FOLDER);
+  const whole = jsonSchemaOf(schema);
+  const ofFile = { ...whole, required: whole.required?.filter((field) => field !== 'name') };
+  const text = `${JSON.stringify(ofFile, null, 2)}\n`;
+  const file = join(folder, `${unit}.json`);
+  if ((await readFile(file, 'utf8').catch(() => undefined)) === text) return;
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, '.gitignore'), '*\n');
+  await writeFile(file, text);
+}
