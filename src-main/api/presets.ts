@@ -53,10 +53,10 @@ export const presets = {
       summary: 'Start the agent and open a session, with no prompt',
     })
     .input(byAgent)
-    .handler(({ context: { parts }, input: { name, agent } }): Promise<Trial> => {
+    .handler(({ context: { parts }, input: { name, agent }, signal }): Promise<Trial> => {
       const entry = rowOf(parts, name, agent ?? name)?.entry;
       const bare = agent === undefined ? agentSchema.parse({ name, preset: name }) : undefined;
-      return parts.discovery.test(name, found(entry ?? bare, `agent ${agent ?? name}`));
+      return parts.discovery.test(name, found(entry ?? bare, `agent ${agent ?? name}`), signal);
     }),
 
   setUp: forOperator
@@ -72,7 +72,8 @@ export const presets = {
       if (row?.error) throw new Refusal('conflict', `Mend the agent's file first. ${row.error}`);
       const secret = `${name}-api-key`;
       let entry: Entry = row?.written ?? { name, preset };
-      if (apiKey !== undefined) entry = withKey(entry, preset, secret, apiKey !== null);
+      if (apiKey !== undefined)
+        entry = withKey(entry, preset, apiKey === null ? undefined : secret);
       if (trustFolder !== undefined) entry = withTrust(entry, preset, trustFolder);
       if (typeof apiKey === 'string') await parts.secrets.set(secret, apiKey);
       const expect = row ? 'present' : 'absent';
@@ -99,24 +100,22 @@ function rowOf(
   );
 }
 
-function withKey(entry: Entry, preset: PresetName, secret: string, wanted: boolean): Entry {
+function withKey(entry: Entry, preset: PresetName, secret?: string): Entry {
   const { title, discovery } = PRESETS[preset];
-  if (!discovery.apiKey) {
+  if (discovery.keyVariable === undefined) {
     throw new Refusal('invalid', `${title} keeps its keys itself. Give it one by signing in.`);
   }
-  const { variable, env: besides } = discovery.apiKey;
-  return withVariables(entry, { ...besides, [variable]: `\${secret:${secret}}` }, wanted);
+  return withVariable(entry, discovery.keyVariable, secret && `\${secret:${secret}}`);
 }
 
 function withTrust(entry: Entry, preset: PresetName, wanted: boolean): Entry {
   const { title, discovery } = PRESETS[preset];
   if (!discovery.trust) throw new Refusal('invalid', `${title} has no folder trust to choose.`);
-  return withVariables(entry, { [discovery.trust.variable]: 'true' }, wanted);
+  return withVariable(entry, discovery.trust.variable, wanted ? 'true' : undefined);
 }
 
-/** Puts these variables into the entry's `env`, or takes them out. */
-function withVariables(entry: Entry, variables: Record<string, string>, wanted: boolean): Entry {
-  const others = Object.entries(entry.env ?? {}).filter(([name]) => !(name in variables));
-  const env = { ...Object.fromEntries(others), ...(wanted && variables) };
-  return { ...entry, env: Object.keys(env).length > 0 ? env : undefined };
+/** With no value, takes the variable out of the entry's `env`. */
+function withVariable(entry: Entry, name: string, value?: string): Entry {
+  const env = { ...(entry.env as object | undefined), [name]: value };
+  return { ...entry, env: Object.values(env).some((kept) => kept !== undefined) ? env : undefined };
 }

@@ -15,7 +15,9 @@
 
   const OWN_KEY = { kind: 'api-key', payer: 'The API key that you gave this agent' } as const;
 
-  const login = $derived(finding && hasKey(agent, finding) ? OWN_KEY : finding?.login);
+  const login = $derived(
+    finding && hasKey(agent, finding) && !finding.login.outranksKey ? OWN_KEY : finding?.login,
+  );
   const given = $derived(JSON.stringify(agent?.env ?? {}));
   const strayKeys = $derived(finding?.strayKeys.filter((name) => !given.includes(`\${${name}}`)));
 </script>

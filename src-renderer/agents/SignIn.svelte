@@ -6,6 +6,7 @@
   import Copyable from '../ui/Copyable.svelte';
   import Form from '../ui/Form.svelte';
   import Modal from '../ui/Modal.svelte';
+  import Notice from '../ui/Notice.svelte';
   import Problem from '../ui/Problem.svelte';
   import InstallProgress from './InstallProgress.svelte';
   import KeyField from './KeyField.svelte';
@@ -59,7 +60,7 @@
     {/if}
     {#if hasKey(agent, finding)}
       <div class="row">
-        <p class="grow">This agent has an API key, which it uses in place of a login.</p>
+        <p class="grow">This agent has an API key.</p>
         <Button onclick={() => acting.run(() => useKey(null))}>Stop using it</Button>
       </div>
     {/if}
@@ -74,6 +75,9 @@
         oncancel={onclose}
       >
         <KeyField label="Or pay with an API key" bind:value={apiKey} required />
+        {#if finding.login.outranksKey}
+          <Notice>It will ignore a key until you choose API keys in its own settings.</Notice>
+        {/if}
       </Form>
     {/if}
   </div>

@@ -15,7 +15,7 @@ export async function ensureInstalled(
   signal.throwIfAborted();
 }
 
-/** Whether the agent's file gives it an API key, which outranks the vendor's login. */
+/** Whether the agent's file gives it an API key. */
 export function hasKey(agent: AgentEntry | undefined, { keyVariable }: Finding): boolean {
   return keyVariable !== undefined && agent?.env?.[keyVariable] !== undefined;
 }

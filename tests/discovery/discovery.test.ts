@@ -161,6 +161,19 @@ describe('testing', () => {
     expect(existsSync(join(home, '.claude'))).toBe(false);
   });
 
+  test('says that the login pays, where the agent would ignore its key', async () => {
+    const gemini = {
+      preset: 'gemini',
+      command: scriptedAgentCommand,
+      env: { GEMINI_API_KEY: 'k' },
+    };
+    const { presets, write } = await setUp({ gemini });
+    const trial = () => presets.test({ name: 'gemini' });
+    expect(await trial()).toMatchObject({ payer: "The API key in the agent's env" });
+    write('.gemini/oauth_creds.json', {});
+    expect(await trial()).toMatchObject({ payer: 'Your Google account' });
+  });
+
   test('gives the cause of a failure', async () => {
     const command = ['sh', '-c', 'echo no licence >&2; exit 4'];
     const { presets } = await setUp({ broken: { preset: 'claude', command } });

@@ -51,7 +51,7 @@ it("runs the vendor's sign-in in a terminal", async () => {
   await expectAccessible();
   await button('Run in a terminal').click();
   await expect.poll(() => existsSync(join(machine.home, '.codex/auth.json'))).toBe(true);
-  await button('Cancel').click();
+  await button('Close').click();
   await expectText(card('Codex'), 'Your ChatGPT plan');
 });
 

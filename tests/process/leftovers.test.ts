@@ -20,7 +20,9 @@ async function serve(env: NodeJS.ProcessEnv) {
   const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'ignore'] });
   const exited = once(child, 'exit');
   const end = (signal: NodeJS.Signals) => child.kill(signal) && exited;
-  onTestFinished(async () => void (await end('SIGTERM')));
+  onTestFinished(async () => {
+    await end('SIGTERM');
+  });
   const url = /http:[^,]+/.exec(String(await once(child.stdout, 'data')))?.[0];
   async function api<Answer>(path: string, body?: object) {
     const response = await fetch(`${url}/api${path}`, {

@@ -9,7 +9,8 @@ export async function findLogin(signs: readonly LoginSign[]): Promise<Login> {
   let doubt: Login | undefined;
   for (const sign of signs) {
     try {
-      if (await isPresent(sign)) return { kind: sign.kind, payer: sign.payer };
+      const { kind, payer, outranksKey } = sign;
+      if (await isPresent(sign)) return { kind, payer, outranksKey };
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') continue;
       // The error is dropped, because a parser's message quotes the text that it stumbled on.

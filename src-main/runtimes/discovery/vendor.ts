@@ -6,6 +6,8 @@ export interface Login {
   readonly kind: LoginKind;
   /** Who pays, in Flotilla's words: nothing in it comes from the vendor's files. */
   readonly payer: string;
+  /** The agent uses it even when its entry gives it an API key. */
+  readonly outranksKey?: boolean;
 }
 
 /** A trace that a login leaves on the disk. */
@@ -38,10 +40,10 @@ export interface Vendor {
     /** What to do once the command runs. */
     readonly advice: string;
   };
-  /** The variables that it would take a key from. */
-  readonly keyVariables: readonly string[];
-  /** How an entry gives it a key, if one key is all that it needs. */
-  readonly apiKey?: { readonly variable: string; readonly env?: Readonly<Record<string, string>> };
+  /** The variables that it would take a key from, if it were given them. */
+  readonly strayKeys: readonly string[];
+  /** The one in which an entry gives it a key, if that is all that it needs. */
+  readonly keyVariable?: string;
   readonly trust?: FolderTrust;
   /** Where there is no such choice: what it takes from a folder without asking. */
   readonly caution?: string;
