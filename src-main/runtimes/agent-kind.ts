@@ -58,7 +58,7 @@ class AgentAdapter implements Adapter<AgentEntry> {
     const { acp, discovery } = this.#parts;
     const trial = await (entry.preset
       ? discovery.test(entry.preset, entry, signal)
-      : tryAgent(acp.starter(entry), undefined, signal));
+      : tryAgent(acp.starter(entry), signal));
     if (!trial.ok) throw new Refusal('unreachable', trial.cause);
     const facts = {
       Version: trial.version,
