@@ -1,0 +1,44 @@
+import type { Mask } from '../../base/mask.ts';
+import { Refusal } from '../../base/refusal.ts';
+import { parseUrl, URL_RULE, type EndpointEntry } from './schema.ts';
+
+const API_KEY_HEADER = 'X-API-Key';
+const CARD_PATH = '.well-known/agent-card.json';
+const FIT_FOR_A_HEADER = /^[ -~]+$/;
+
+/** Where an endpoint is, with the references in its entry filled in. */
+export interface Address {
+  /** Its card. This is the one origin that gets the credential. */
+  readonly url: URL;
+  readonly credential?: { readonly header: string; readonly value: string };
+  /** Whether a card or a redirect may lead to another origin. */
+  readonly mayRoam: boolean;
+}
+
+export interface AddressParts {
+  readonly expandFor: (entry: EndpointEntry, text: string) => string;
+  readonly mask: Mask;
+}
+
+export function addressOf(entry: EndpointEntry, parts: AddressParts): Address {
+  const url = parseUrl(parts.expandFor(entry, entry.url));
+  if (!url) throw new Refusal('invalid', `url: ${URL_RULE}`);
+  if (!url.pathname.endsWith('.json')) url.pathname = url.pathname.replace(/\/?$/, `/${CARD_PATH}`);
+  return { url, credential: credentialOf(entry, parts), mayRoam: entry.trust === 'trusted' };
+}
+
+function credentialOf(
+  entry: EndpointEntry,
+  { expandFor, mask }: AddressParts,
+): Address['credential'] {
+  const { bearer, apiKey, header = API_KEY_HEADER } = entry.auth ?? {};
+  const reference = bearer ?? apiKey;
+  if (reference === undefined) return undefined;
+  const value = expandFor(entry, reference).trim();
+  // The mask knows the keychain's values, but not one that came from a variable.
+  mask.add(value);
+  if (!FIT_FOR_A_HEADER.test(value)) {
+    throw new Refusal('invalid', `auth: ${reference} must be one line of ASCII text.`);
+  }
+  return bearer ? { header: 'Authorization', value: `Bearer ${value}` } : { header, value };
+}

@@ -1,0 +1,101 @@
+import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
+import type { Address } from './address.ts';
+
+const MAX_REDIRECTS = 5;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+/** The other redirects would turn a POST into a GET. */
+const REDIRECTS_THAT_KEEP_THE_METHOD = new Set([307, 308]);
+const REFUSED_CREDENTIAL = new Set([401, 403]);
+/** What a proxy or a busy server says of an outage that may pass. */
+const OUTAGE = new Set([429, 502, 503, 504]);
+
+/**
+ * The only way to an endpoint. It follows redirects itself, so as to judge each hop's origin,
+ * and fails with an `unreachable` refusal where another try might succeed.
+ */
+export function fetchFor(address: Address, maxBytes: number, signal?: AbortSignal): typeof fetch {
+  return async (input, init) => {
+    let url = new URL(input instanceof Request ? input.url : input);
+    for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+      const response = await fetchOnce(address, url, { ...init, signal: init?.signal ?? signal });
+      const location = response.headers.get('location');
+      const refusal = refusalIn(response, url, address);
+      if (!refusal && !(REDIRECTS.has(response.status) && location)) {
+        return bounded(response, url, maxBytes);
+      }
+      await response.body?.cancel();
+      if (refusal) throw refusal;
+      url = new URL(location ?? '', url);
+      if (init?.method === 'POST' && !REDIRECTS_THAT_KEEP_THE_METHOD.has(response.status)) {
+        throw new Refusal('unavailable', `The agent has moved to ${url.href}. Check url.`);
+      }
+    }
+    throw new Refusal('unavailable', `${url.host} redirects more than ${MAX_REDIRECTS} times.`);
+  };
+}
+
+export function isOutage(error: unknown): boolean {
+  return error instanceof Refusal && error.kind === 'unreachable';
+}
+
+export function checkOrigin({ url: registered, mayRoam }: Address, url: URL): void {
+  if (mayRoam || url.origin === registered.origin) return;
+  throw new Refusal(
+    'denied',
+    `The agent points to ${url.origin}, but only ${registered.origin} is approved. ` +
+      'Register that address, or make the entry trusted.',
+  );
+}
+
+async function fetchOnce(address: Address, url: URL, init: RequestInit): Promise<Response> {
+  checkOrigin(address, url);
+  const { credential } = address;
+  const headers = new Headers(init.headers);
+  if (credential && url.origin === address.url.origin) {
+    headers.set(credential.header, credential.value);
+  }
+  try {
+    return await fetch(url, { ...init, headers, redirect: 'manual' });
+  } catch (error) {
+    throw outage(url, error);
+  }
+}
+
+function refusalIn({ status }: Response, url: URL, address: Address): Refusal | undefined {
+  const answer = `${url.host} answered ${status}.`;
+  if (OUTAGE.has(status)) return new Refusal('unreachable', answer);
+  if (!REFUSED_CREDENTIAL.has(status)) return undefined;
+  const { origin } = address.url;
+  const advice = url.origin === origin ? 'Check auth.' : `A credential goes only to ${origin}.`;
+  return new Refusal('denied', `${answer} ${advice}`);
+}
+
+function bounded(response: Response, url: URL, maxBytes: number): Response {
+  const reader = response.body?.getReader() as ReadableStreamDefaultReader<Uint8Array> | undefined;
+  if (!reader) return response;
+  let bytes = 0;
+  const body = new ReadableStream<Uint8Array>({
+    cancel: () => reader.cancel(),
+    async pull(stream): Promise<void> {
+      const { value } = await reader.read().catch((error: unknown) => {
+        throw outage(url, error);
+      });
+      bytes += value?.length ?? 0;
+      if (bytes > maxBytes) {
+        await reader.cancel();
+        throw new Refusal(
+          'saturated',
+          `${url.host} sent more than the limit of ${maxBytes} bytes.`,
+        );
+      }
+      if (value) stream.enqueue(value);
+      else stream.close();
+    },
+  });
+  return new Response(body, response);
+}
+
+function outage(url: URL, error: unknown): Refusal {
+  const cause = messageOf(rootCause(error));
+  return new Refusal('unreachable', `${url.host} cannot be reached (${cause}).`);
+}

@@ -1,0 +1,158 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Clock } from '../../base/clock.ts';
+import { messageOf } from '../../base/refusal.ts';
+import type { Delegation } from '../../plane/delegation.ts';
+import type { Member, Profile, Runtime } from '../../plane/member.ts';
+import type { Roster } from '../../plane/roster.ts';
+import type { EntryStatus } from '../../registry/kind.ts';
+import { addressOf, type AddressParts } from './address.ts';
+import { profileOf } from './card.ts';
+import type { Connection } from './connection.ts';
+import type { Errands } from './errands.ts';
+import { Patience } from './patience.ts';
+import type { EndpointEntry } from './schema.ts';
+
+/** An endpoint that is down is tried after this long, then twice as long, up to `refreshSecs`. */
+const FIRST_RETRY_SECS = 0.5;
+
+export interface RemoteAgentParts extends AddressParts {
+  readonly roster: Roster;
+  readonly clock: Clock;
+  readonly errands: Errands;
+  readonly statusChanged: () => void;
+}
+
+/** One endpoint, which is on the roster for as long as its card can be read. */
+export class RemoteAgent implements Runtime, Disposable {
+  readonly needsDeadline = true;
+  readonly #parts: RemoteAgentParts;
+  #entry: EndpointEntry;
+  /** What new work uses. Just after an edit it is pending, so none goes to the old address. */
+  #connection: Promise<Connection>;
+  #member?: Member;
+  #status: EntryStatus = { reachability: 'unknown' };
+  #retrySecs = FIRST_RETRY_SECS;
+  /** A task could not reach it, so its card alone is no proof that it is up. */
+  #inDoubt = false;
+  #timer?: Disposable;
+  #latestLook?: symbol;
+  readonly #closed = new AbortController();
+
+  constructor(parts: RemoteAgentParts, entry: EndpointEntry) {
+    this.#parts = parts;
+    this.#entry = entry;
+    this.#connection = this.#look();
+  }
+
+  get entry(): EndpointEntry {
+    return this.#entry;
+  }
+
+  get status(): EntryStatus {
+    return this.#status;
+  }
+
+  redefine(entry: EndpointEntry): void {
+    if (entry === this.#entry) return;
+    this.#entry = entry;
+    this.#status = { reachability: 'unknown' };
+    this.reconnect();
+  }
+
+  reconnect(): void {
+    this.#retrySecs = FIRST_RETRY_SECS;
+    this.#connection = this.#look();
+  }
+
+  start(work: Delegation): boolean {
+    const entry = this.#entry;
+    this.#parts.errands.start(work, {
+      connection: this.#connection,
+      timeoutSecs: entry.timeoutSecs,
+      failed: ({ status, error }) => {
+        if (entry !== this.#entry || this.#closed.signal.aborted) return;
+        this.#show({ ...this.#status, lastError: error });
+        this.#inDoubt ||= status === 'target_disconnected';
+        void this.#look();
+      },
+    });
+    return true;
+  }
+
+  abort(work: Delegation): void {
+    this.#parts.errands.abort(work);
+  }
+
+  /** Work in flight goes on. */
+  [Symbol.dispose](): void {
+    this.#latestLook = undefined;
+    this.#timer?.[Symbol.dispose]();
+    this.#closed.abort();
+    this.#leave();
+  }
+
+  /** Reads the card. Of looks that overlap, only the latest counts. */
+  #look(): Promise<Connection> {
+    const look = (this.#latestLook = Symbol());
+    this.#timer?.[Symbol.dispose]();
+    const connection = this.#connect(this.#entry);
+    connection.then(
+      (made) => look === this.#latestLook && this.#up(made),
+      (error: unknown) => look === this.#latestLook && this.#down(error),
+    );
+    return connection;
+  }
+
+  async #connect(entry: EndpointEntry): Promise<Connection> {
+    const { clock } = this.#parts;
+    const { connect, knock } = await import('./protocol.ts');
+    using patience = new Patience(clock, entry.timeoutSecs, this.#closed.signal);
+    const connection = await connect(addressOf(entry, this.#parts), patience.renew().signal, clock);
+    if (this.#inDoubt) await knock(connection, patience.renew().signal);
+    return connection;
+  }
+
+  #up(connection: Connection): void {
+    const { reachability, lastError } = this.#status;
+    this.#connection = Promise.resolve(connection);
+    this.#inDoubt = false;
+    this.#retrySecs = FIRST_RETRY_SECS;
+    this.#lookAfter(this.#entry.refreshSecs);
+    this.#enlist(this.#parts.mask.data(profileOf(this.#entry, connection.card)));
+    this.#show({
+      reachability: 'reachable',
+      latencyMs: connection.latencyMs,
+      // The error of a task stays on show; that of an outage goes with the outage.
+      lastError: reachability === 'reachable' ? lastError : undefined,
+    });
+  }
+
+  #down(error: unknown): void {
+    this.#lookAfter(Math.min(this.#retrySecs, this.#entry.refreshSecs));
+    this.#retrySecs *= 2;
+    this.#leave();
+    this.#show({ reachability: 'unreachable', lastError: this.#parts.mask.text(messageOf(error)) });
+  }
+
+  #lookAfter(seconds: number): void {
+    this.#timer = this.#parts.clock.after(seconds * 1000, () => void this.#look());
+  }
+
+  #enlist(profile: Profile): void {
+    const { roster } = this.#parts;
+    const member = this.#member;
+    if (!member) this.#member = roster.join(profile, this);
+    else if (!isDeepStrictEqual({ ...member, ...profile }, member)) roster.update(member, profile);
+  }
+
+  #leave(): void {
+    if (this.#member) this.#parts.roster.remove(this.#member, 'disconnect');
+    this.#member = undefined;
+  }
+
+  #show(status: EntryStatus): void {
+    if (isDeepStrictEqual(status, this.#status)) return;
+    this.#status = status;
+    this.#parts.statusChanged();
+  }
+}
