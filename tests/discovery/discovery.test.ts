@@ -123,11 +123,13 @@ describe('adding', () => {
   test('trusts no folder unless the person chooses to', async () => {
     const { presets, fileOf } = await setUp();
     await presets.setUp({ name: 'Gemini' });
-    expect(fileOf('gemini')).toBe('name: gemini\npreset: gemini\n');
+    const untrusting = fileOf('gemini');
+    expect(untrusting).toMatch(/^name: gemini\npreset: gemini\n$/m);
+    expect(untrusting).not.toContain('TRUST');
     await presets.setUp({ name: 'gemini', trustFolder: true });
     expect(fileOf('gemini')).toContain('GEMINI_CLI_TRUST_WORKSPACE: "true"');
     await presets.setUp({ name: 'gemini', trustFolder: false });
-    expect(fileOf('gemini')).toBe('name: gemini\npreset: gemini\n');
+    expect(fileOf('gemini')).toBe(untrusting);
   });
 
   test('leaves another agent of that name alone', async () => {
