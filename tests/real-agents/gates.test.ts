@@ -13,10 +13,11 @@ vi.setConfig({ testTimeout: 240_000 });
 
 const start = useRealFleet({
   ...Object.fromEntries(VENDORS.map(([preset]) => [preset, { preset, approval: 'full' }])),
+  ...Object.fromEntries(VENDORS.map(([preset]) => [`${preset}-asking`, { preset }])),
   child: { preset: 'codex', approval: 'read-only' },
 });
 
-describe.each(VENDORS)('%s', (vendor, { read, search, subagent, cost }) => {
+describe.each(VENDORS)('%s', (vendor, { read, search, subagent, subagentOff, cost }) => {
   test('a step runs one call and no more, and spawn_agent is held once', async () => {
     const finding = search
       ? [{ name: search, input: { query: 'select:mcp__flotilla__spawn_agent' } }]
@@ -102,19 +103,31 @@ describe.each(VENDORS)('%s', (vendor, { read, search, subagent, cost }) => {
     expect(session.files()).toEqual(['first']);
   });
 
-  test.runIf(subagent)("its subagent's call is held, and does not run when denied", async () => {
-    const inner = script({ shell: 'touch allowed' }, { shell: 'touch denied' });
-    const session = await start(vendor, () => script(subagent!(inner)));
-    await session.holds({ kind: 'think' });
-    await session.control('step');
-    await session.holds({ command: 'touch allowed' });
-    expect(session.files()).toEqual([]);
-    await session.control('step');
-    const { held } = await session.holds({ command: 'touch denied' });
-    await session.fleet.api('POST', `/inbox/${held[0]!.id}`, { decision: 'deny' });
-    await session.reaches({ live: false, calls: 2 });
-    expect(session.files()).toEqual(['allowed']);
-  });
+  if (subagent)
+    test("its subagent's call is held, and does not run when denied", async () => {
+      const inner = script({ shell: 'touch allowed' }, { shell: 'touch denied' });
+      const session = await start(`${vendor}-asking`, () => script(...subagent(inner)), {
+        paused: false,
+      });
+      const decide = async (command: string, decision: string, files: string[]) => {
+        const { held } = await session.reaches({ held: [{ call: { command } }] });
+        expect(session.files()).toEqual(files);
+        await session.fleet.api('POST', `/inbox/${held[0]!.id}`, { decision });
+      };
+      await decide('touch allowed', 'allow', []);
+      await decide('touch denied', 'deny', ['allowed']);
+      await session.reaches({ live: false });
+      expect(session.files()).toEqual(['allowed']);
+    });
+
+  if (subagentOff)
+    test('has no subagents', async () => {
+      const session = await start(vendor, () =>
+        script(subagentOff, { recall: 'not found in registry' }),
+      );
+      await session.reaches({ state: 'completed', calls: 0 });
+      expect(await session.transcript()).toContain('I recall not found');
+    });
 });
 
 test('a hold of over a minute lets nothing through, and a step then runs that call once', async () => {

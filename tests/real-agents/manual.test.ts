@@ -26,13 +26,13 @@ test("the manual's table of gates says what the tests prove", () => {
     'Reports',
   ]);
   expect(rows).toEqual(
-    VENDORS.map(([vendor, { read, subagent, cost }]) => [
+    VENDORS.map(([vendor, { read, subagent, subagentOff, cost }]) => [
       `\`${vendor}\``,
       read === 'read' ? 'held' : 'held, as commands',
       'held',
       'held',
       'held',
-      subagent ? 'held' : 'not tested',
+      subagent ? 'held' : subagentOff && 'turned off',
       cost ? 'tokens, cost' : 'tokens',
     ]),
   );

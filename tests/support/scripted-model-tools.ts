@@ -8,7 +8,7 @@ export type Action =
   /** A tool of Flotilla's own MCP server. */
   | { mcp: string; input: object }
   /** One vendor's tool, by its own name. */
-  | { name: string; input: object };
+  | { name: string; namespace?: string; input: object };
 
 export interface Offer {
   name?: string;

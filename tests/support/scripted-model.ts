@@ -16,6 +16,7 @@ export type Step =
 
 interface Message {
   role?: string;
+  type?: string;
   content?: string | { text?: string }[] | null;
   parts?: { text?: string }[];
   tools?: Offer[];
@@ -40,7 +41,9 @@ export function script(...steps: Step[]) {
   return `SCRIPT[${Buffer.from(JSON.stringify(steps)).toString('base64url')}]`;
 }
 
-function scriptIn({ role, content, parts }: Message) {
+function scriptIn({ role, type, content, parts }: Message) {
+  // How Codex gives a subagent its task.
+  if (type === 'agent_message') return SCRIPT.exec(JSON.stringify(content))?.[1];
   const text =
     typeof content === 'string' ? content : (content ?? parts)?.map(({ text }) => text).join();
   return role === 'user' ? SCRIPT.exec(text ?? '')?.[1] : undefined;

@@ -14,6 +14,7 @@ interface Invocation {
 
 interface Tool {
   name: string;
+  kind: string;
   serverName?: string;
   serverToolName?: string;
   build(input: unknown): Invocation;
@@ -38,6 +39,8 @@ let announced: Promise<unknown> | undefined;
 ToolRegistry.prototype.registerTool = function (tool): void {
   // Not said earlier: with its sandbox on, Gemini keeps its tools in another process.
   announced ??= askGate({ type: 'live' });
+  // A subagent's calls are never put to the client, so they could not be held.
+  if (tool.kind === 'agent') return;
   if (!gated.has(tool)) makeAsk(tool);
   gated.add(tool);
   registerTool.call(this, tool);

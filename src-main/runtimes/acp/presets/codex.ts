@@ -77,6 +77,8 @@ export const codex: Preset = {
     tool_search: 'think',
     spawn_agent: 'think',
     wait_agent: 'think',
+    collaborationspawn_agent: 'think',
+    collaborationwait_agent: 'think',
   },
   hidesTools: true,
   expectedPayer: "Your ChatGPT login, unless the agent's env has an API key",

@@ -23,6 +23,7 @@ export const gemini: Preset = {
   env: () => ({ GEMINI_CLI_NO_RELAUNCH: 'true' }),
   gateFault: ({ heardFromInside }) =>
     heardFromInside ? undefined : "Gemini runs in its sandbox, or is not Flotilla's own copy.",
+  gateNote: "Gemini's own subagents are turned off, because their calls cannot be held.",
   identify(update) {
     const text = explained.safeParse(update).data?.content.at(-1)?.content?.text;
     try {
