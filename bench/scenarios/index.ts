@@ -1,6 +1,7 @@
+import { editToLive } from './edit-to-live.ts';
 import { gate } from './gate.ts';
 import { roundTrip } from './round-trip.ts';
 import type { Scenario } from './scenario.ts';
 import { sessionStart } from './session-start.ts';
 
-export const SCENARIOS: readonly Scenario[] = [roundTrip, gate, sessionStart];
+export const SCENARIOS: readonly Scenario[] = [roundTrip, gate, sessionStart, editToLive];

@@ -7,9 +7,9 @@ import type { Item, Source, TestResult } from './registry-views.ts';
 
 const DEFAULT_CHANGES = 100;
 const MAX_CHANGES = 1000;
-const DRAFT_NAME = 'draft';
 
 const entry = byName.loose();
+const draft = z.object({ name: z.string().default('draft') });
 const atRevision = byName.extend({ revision: z.string().optional() });
 
 export const registries = {
@@ -91,7 +91,7 @@ export function registryProcedures<Entry = Record<string, unknown>>(unit: string
 
     test: forOperator
       .route({ method: 'POST', path: `${all}/test`, summary: 'Connect to an entry, saved or not' })
-      .input(entry)
+      .input(draft.loose())
       .handler(async ({ context: { parts }, input, signal }): Promise<TestResult> =>
         parts.mask.data(await parts.registries.at(unit).test(entryIn(input), signal)),
       ),
@@ -132,7 +132,7 @@ export function registryProcedures<Entry = Record<string, unknown>>(unit: string
 
     parse: forOperator
       .route({ method: 'POST', path: `${all}/parse`, summary: 'Read YAML text, saving nothing' })
-      .input(z.object({ name: z.string().default(DRAFT_NAME), text: z.string() }))
+      .input(draft.extend({ text: z.string() }))
       .handler(({ context, input }) => ({
         entry: context.parts.registries.at(unit).parse(input.text, input.name),
       })),

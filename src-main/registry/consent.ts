@@ -109,7 +109,10 @@ export class Consent implements AsyncDisposable {
     const fields = edit.raised.map(({ field }) => field).join(', ');
     const change = `${basename(edit.file)}: a change to ${fields} is not in force`;
     if (hold.denied === fingerprint) {
-      return { state: 'denied', why: `${change}, because you denied it. Undo it in the file` };
+      return {
+        state: 'denied',
+        why: `${change}, because you denied it. Undo it in the file to clear this`,
+      };
     }
     if (!this.#asked.has(key)) this.#ask(edit, fingerprint);
     const why = `${change}, because an agent was at work. It waits for your consent in the Inbox`;

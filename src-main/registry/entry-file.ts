@@ -27,6 +27,7 @@ const MISPLACED_NO_BREAK_SPACE = /^\u00a0|\u00a0$|(?:^-|:)\u00a0/;
 /** The parser's own messages can quote the file, which may hold a secret by mistake. */
 const SYNTAX_CAUSES: Partial<Record<string, string>> = {
   BAD_INDENT: 'the indentation is wrong, or a bracket is not closed',
+  BAD_SCALAR_START: 'a value that starts with a sign such as @ or % needs quotes',
   BLOCK_AS_IMPLICIT_KEY: 'the indentation is wrong, or a value that holds ": " needs quotes',
   BAD_DQ_ESCAPE: 'a backslash in double quotes must be doubled; or use single quotes',
   DUPLICATE_KEY: 'this key is given twice',
@@ -47,6 +48,7 @@ export function readEntry<Entry>(
     const line = text.slice(0, undecoded).split('\n').length;
     return { line, cause: 'the file is not UTF-8 text' };
   }
+  if (text.startsWith('```')) return { line: 1, cause: 'remove the ``` lines around the entry' };
   const lineCounter = new LineCounter();
   const document = parseDocument(withoutLoneCr(text), {
     lineCounter,

@@ -55,7 +55,8 @@ export class Registry<Entry extends Named> implements AsyncDisposable {
     this.#kind = kind;
     this.#parts = parts;
     this.#files = new EntryFolder(this.folder, kind.schema);
-    this.#owned.defer(() => this.#scans.drained());
+    // An edit that is unread at quitting would be in force at the next start, without consent.
+    this.#owned.defer(async () => void (await this.reload()));
     const { unit, schema } = kind;
     this.#registrar = this.#owned.use(
       new Registrar({ ...parts, unit, schema, folder: this.folder }, () => this.reload()),

@@ -73,7 +73,8 @@ export class SettingsFile implements LiveSettings, AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     await this.#watcher?.[Symbol.asyncDispose]();
-    await this.#reloading;
+    // An edit that is unread at quitting would be in force at the next start, without consent.
+    await this.#reloadInTurn();
   }
 
   #reloadInTurn(): Promise<void> {

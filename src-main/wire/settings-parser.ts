@@ -9,6 +9,11 @@ const VARIABLE = /\$\{([^}]*)\}/g;
 const QUOTABLE_VARIABLE = /^[\w:.-]{1,64}$/;
 const MEANINGFUL_IN_TOML = /["\\\r\n]/;
 const COMMENT_LINE = /^[ \t]*#.*$/gm;
+/** Faults that an editor does not show, and the parser does not name. */
+const UNSEEN_FAULTS = [
+  [/\r(?!$)/, 'a line ends in CR alone; save the file with LF or CRLF'],
+  [/^[^"'#]*\u00a0/, 'a no-break space (U+00A0) stands where a plain space belongs'],
+] as const;
 
 export interface ParsedSettings {
   readonly document: SettingsDocument;
@@ -31,7 +36,9 @@ export function parseSettings(text: string, env: NodeJS.ProcessEnv): ParsedSetti
     if (!(error instanceof TomlError)) throw error;
     // The rest of the message quotes the lines around the fault.
     const [summary = ''] = error.message.split('\n');
-    throw refusal([`line ${error.line}, column ${error.column}: ${summary}`]);
+    const line = text.split('\n')[error.line - 1] ?? '';
+    const cause = UNSEEN_FAULTS.find(([sign]) => sign.test(line))?.[1] ?? summary;
+    throw refusal([`line ${error.line}, column ${error.column}: ${cause}`]);
   }
 
   warnings.push(...unknownKeysIn(parsed));

@@ -121,10 +121,9 @@ describe('a file edit while an agent is at work', () => {
   });
 
   test('unanswered, or hidden in a broken file, is asked about after a restart', async () => {
-    const { write, row, restart, path } = await atWork();
+    const { write, restart, path } = await atWork();
     write('a', { approval: 'full' });
     fs.writeFileSync(path('b'), 'command: [evil');
-    await row('b');
     const later = await restart();
     expect(await later.row('a')).toMatchObject({ approval: 'ask', consent: 'waiting' });
     await later.answer('allow');

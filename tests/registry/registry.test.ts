@@ -73,6 +73,8 @@ describe('files', () => {
     ['colour: x\nengine:\n\u00a0\u00a0power: 1', 'line 3: a no-break space'],
     ['colour: x\ntags: [a,\u00a0b]', 'line 2: a no-break space'],
     [Buffer.from('size: 2\ncolour: é', 'latin1'), 'line 2: the file is not UTF-8'],
+    ['```yaml\ncolour: x\n```', 'remove the ``` lines'],
+    ['colour: @hunter2', 'needs quotes'],
     [bomb, 'limit of 100'],
     [`colour: ${'['.repeat(20_000)}`, 'not valid YAML'],
     ['#'.repeat(300_000), 'limit of 256 KiB'],

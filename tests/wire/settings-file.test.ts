@@ -32,6 +32,11 @@ describe('opening', () => {
     await expect(open('#'.repeat(2 ** 20 + 1))).rejects.toThrow('1048576 bytes');
   });
 
+  test('a fault that an editor does not show is named', async () => {
+    await expect(open('a = 1\rb = 2\r')).rejects.toThrow('ends in CR alone');
+    await expect(open('a = 1\r\nb =\u00a02\r\n')).rejects.toThrow(/line 2.*no-break space/);
+  });
+
   test('a key pasted in the wrong place is masked in the warning', async () => {
     await using settings = await open(settingsWith(`${AGENTS.w1.key} = true`));
     expect(settings.warnings).toEqual([expect.stringContaining('[secret] is unknown')]);
