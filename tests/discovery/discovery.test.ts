@@ -154,7 +154,7 @@ describe('testing', () => {
     expect(await presets.test({ name: 'claude' })).toMatchObject({
       ok: true,
       capabilities: ['restores sessions'],
-      payer: 'Nobody until you sign in',
+      payer: undefined,
     });
     const heard = readFileSync(join(home, 'heard'), 'utf8');
     expect(heard).toContain('session/new');

@@ -81,11 +81,13 @@ export class Discovery {
     return { ...trial, version: trial.version ?? pinned?.version, payer };
   }
 
-  async #payerOf(name: PresetName, { env }: AgentEntry): Promise<string> {
+  async #payerOf(name: PresetName, { env }: AgentEntry): Promise<string | undefined> {
     const { keyVariable } = PRESETS[name].discovery;
-    const { payer, outranksKey } = await this.#login(name);
+    const { kind, payer, outranksKey } = await this.#login(name);
     const usesKey = !outranksKey && keyVariable !== undefined && keyVariable in env;
-    return usesKey ? "The API key in the agent's env" : payer;
+    if (usesKey) return "The API key in the agent's env";
+    // An agent that starts with no login has found something that Flotilla has not.
+    return kind === 'none' ? undefined : payer;
   }
 
   /** It sees the variables that the agent will, so it looks where the agent will. */
