@@ -123,6 +123,7 @@ function sessionRecordOf(view: SessionRecord): SessionRecord {
     approval: view.approval,
     state: view.state,
     gate: view.gate,
+    gateNote: view.gateNote,
     payer: view.payer,
     conversation: view.conversation,
     delegation: view.delegation,

@@ -56,7 +56,9 @@ export class Registry<Entry extends Named> implements AsyncDisposable {
     this.#parts = parts;
     this.#files = new EntryFolder(this.folder, kind.schema);
     // An edit that is unread at quitting would be in force at the next start, without consent.
-    this.#owned.defer(async () => void (await this.reload()));
+    this.#owned.defer(async () => {
+      await this.reload();
+    });
     const { unit, schema } = kind;
     this.#registrar = this.#owned.use(
       new Registrar({ ...parts, unit, schema, folder: this.folder }, () => this.reload()),

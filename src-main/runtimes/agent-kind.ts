@@ -68,7 +68,14 @@ class AgentAdapter implements Adapter<AgentEntry> {
     };
     return {
       facts: Object.entries(facts).flatMap(([label, value]) => (value ? [{ label, value }] : [])),
-      groups: [{ title: 'Capabilities', items: trial.capabilities.map((id) => ({ id })) }],
+      groups: [
+        { title: 'Capabilities', items: trial.capabilities.map((id) => ({ id })) },
+        ...trial.options.map(({ id: option, values }) => ({
+          title: `Option: ${option}`,
+          fields: [`options.${option}`],
+          items: values.map((id) => ({ id })),
+        })),
+      ],
     };
   }
 

@@ -49,9 +49,19 @@ export interface Ready {
   readonly payer?: string;
 }
 
+/** What an agent said of itself as it started. */
+export interface Offer {
+  readonly version?: string;
+  readonly capabilities: readonly string[];
+  /** The values that each of its options can take. */
+  readonly options: readonly { readonly id: string; readonly values: readonly string[] }[];
+}
+
 /** One running agent. Errors carry a message that names the cause and is fit for the person. */
 export interface Driver {
   readonly ready: Promise<Ready>;
+  /** Known once it is ready. */
+  readonly offer?: Offer;
   /** Runs one turn. Rejects if the turn failed; the agent may still take another. */
   prompt(text: string): Promise<'completed' | 'cancelled'>;
   /** The commands that finished shell calls have left running. */

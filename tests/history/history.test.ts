@@ -39,7 +39,7 @@ describe('reading', () => {
     const { work, prompts } = await open();
     const root = work.start('100% "Ünique"', { session: 's' });
     for (let count = 0; count < 500; count++) work.start('filler');
-    const child = work.start('child', { parentId: root.id, rootId: root.id });
+    const child = work.start('child', { parent: root, rootId: root.id });
     work.end(work.start('last'), { result: "a_b' OR 1" });
 
     expect(await prompts({ limit: 2 })).toEqual(['last', 'child']);

@@ -84,6 +84,11 @@ describe('over REST', () => {
     });
     expect((await rest('POST', '/agents/test', { name: 'new', command })).body).toMatchObject({
       ok: true,
+      groups: [
+        { items: [{ id: 'restores sessions' }] },
+        { fields: ['options.model'], items: [{ id: 'small' }, { id: 'large' }] },
+        { fields: ['options.mode'] },
+      ],
     });
     const { body: lost } = await rest('GET', '/agents/lost');
     const error = expect.stringContaining('no-such-agent') as string;

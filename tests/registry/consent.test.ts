@@ -1,6 +1,8 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { agentKind } from '../../src-main/runtimes/agent-kind.ts';
+import { agentSchema } from '../../src-main/runtimes/agent-schema.ts';
 import { scriptedAgentCommand as command } from '../support/agents/index.ts';
 import { startTestFleet, type TestFleet } from '../support/fleet.ts';
 
@@ -56,6 +58,22 @@ async function atWork() {
     },
   };
 }
+
+test("each of an agent's fields needs consent, or is known to give no rights", () => {
+  const guarded = ['enabled', ...agentKind.runs, ...Object.keys(agentKind.rights ?? {})];
+  expect(Object.keys(agentSchema.shape).filter((field) => !guarded.includes(field))).toEqual([
+    'name',
+    'namespace',
+    'systemPrompt',
+    'description',
+    'labels',
+    'maxSessions',
+    'recovery',
+    'approvalTimeoutSecs',
+    'startTimeoutSecs',
+    'silenceTimeoutSecs',
+  ]);
+});
 
 describe('a file edit while an agent is at work', () => {
   test('waits if it raises rights, and is live at once if not', async () => {

@@ -6,13 +6,14 @@ import type {
   SetSessionConfigOptionRequest,
 } from '@agentclientprotocol/sdk';
 import { Refusal } from '../../base/refusal.ts';
-import type { Launch } from '../../sessions/driver.ts';
+import type { Launch, Offer } from '../../sessions/driver.ts';
 
 const PROTOCOL_VERSION = 1;
 
 export interface Conversation {
   readonly id: string;
   readonly restorable: boolean;
+  readonly offer: Offer;
 }
 
 export interface Opening {
@@ -27,7 +28,7 @@ export async function openConversation(
   { launch, meta, options }: Opening,
 ): Promise<Conversation> {
   // No file or terminal capability: agents that are offered them do not reliably use them.
-  const { protocolVersion, agentCapabilities } = await agent.request('initialize', {
+  const { protocolVersion, agentCapabilities, agentInfo } = await agent.request('initialize', {
     protocolVersion: PROTOCOL_VERSION,
     clientCapabilities: {},
   });
@@ -54,7 +55,23 @@ export async function openConversation(
     throw new Refusal('invalid', 'The agent cannot restore an earlier conversation.');
   }
   await applyOptions(agent, session, options);
-  return { id: session.sessionId, restorable };
+  const { promptCapabilities: takes, mcpCapabilities: mcp } = agentCapabilities ?? {};
+  const able = {
+    'restores sessions': restorable,
+    'takes images': takes?.image,
+    'takes audio': takes?.audio,
+    'takes embedded files': takes?.embeddedContext,
+    'MCP over HTTP': mcp?.http,
+  };
+  const offer = {
+    version: agentInfo?.version,
+    capabilities: Object.entries(able).flatMap(([words, can]) => (can ? [words] : [])),
+    options: (session.configOptions ?? []).map((option) => ({
+      id: option.id,
+      values: valuesOf(option),
+    })),
+  };
+  return { id: session.sessionId, restorable, offer };
 }
 
 function flotillaServer({ url, token }: NonNullable<Launch['tools']>): McpServer {
@@ -84,16 +101,17 @@ async function applyOptions(
   }
 }
 
+function valuesOf(option: SessionConfigOption): string[] {
+  if (option.type === 'boolean') return ['true', 'false'];
+  const choices = option.options.flatMap((item) => ('group' in item ? item.options : [item]));
+  return choices.map(({ value }) => value);
+}
+
 function choose(
   option: SessionConfigOption,
   wanted: string,
 ): { value: string } | { type: 'boolean'; value: boolean } {
-  const values =
-    option.type === 'boolean'
-      ? ['true', 'false']
-      : option.options
-          .flatMap((item) => ('group' in item ? item.options : [item]))
-          .map(({ value }) => value);
+  const values = valuesOf(option);
   const value = values.find((candidate) => candidate.toLowerCase() === wanted.toLowerCase());
   if (value === undefined) {
     throw new Refusal(

@@ -3,7 +3,7 @@ import type { ClientConnection, PromptRequest, PromptResponse } from '@agentclie
 import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
 import type { ProcessTree } from '../../base/process/tree.ts';
-import type { Driver, DriverHost, Launch, Ready } from '../../sessions/driver.ts';
+import type { Driver, DriverHost, Launch, Offer, Ready } from '../../sessions/driver.ts';
 import type { AgentEntry } from '../agent-schema.ts';
 import { Channel } from './channel.ts';
 import { openConversation } from './conversation.ts';
@@ -32,6 +32,7 @@ export interface DriverSetup {
 /** One ACP process that holds one conversation. */
 export class AcpDriver implements Driver {
   readonly ready: Promise<Ready>;
+  offer?: Offer;
 
   readonly #setup: DriverSetup;
   readonly #host: DriverHost;
@@ -142,7 +143,8 @@ export class AcpDriver implements Driver {
       .connect(channel.stream);
 
     const opening = { launch, meta: preset?.sessionMeta, options };
-    const { id, restorable } = await openConversation(this.#connection.agent, opening);
+    const { id, restorable, offer } = await openConversation(this.#connection.agent, opening);
+    this.offer = offer;
     const gate = await this.#gate.prove(this.#connection.agent, launch.cwd);
     channel.replaying = false;
     if (preset?.hidesTools && launch.tools && !launch.conversation) this.#hint = TOOLS_HINT;

@@ -1,4 +1,5 @@
 import type { GateLevel } from '../../plane/member.ts';
+import type { Offer } from '../../sessions/driver.ts';
 import type { FolderTrust, Login } from './vendor.ts';
 
 export interface FoundProgram {
@@ -34,6 +35,7 @@ export type Trial =
       readonly ok: true;
       readonly version?: string;
       readonly capabilities: readonly string[];
+      readonly options: Offer['options'];
       readonly gate: GateLevel;
       readonly gateNote?: string;
       readonly payer?: string;

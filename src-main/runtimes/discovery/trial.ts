@@ -20,9 +20,8 @@ export async function tryAgent(start: StartDriver, signal?: AbortSignal): Promis
   const driver = start({ session: newId(), cwd: folder.path }, UNPROMPTED);
   using _onAbort = signal && addAbortListener(signal, () => void driver.stop());
   try {
-    const { gate, gateNote, payer, conversation } = await driver.ready;
-    const capabilities = conversation === undefined ? [] : ['restores sessions'];
-    return { ok: true, capabilities, gate, gateNote, payer };
+    const { gate, gateNote, payer } = await driver.ready;
+    return { ok: true, capabilities: [], options: [], ...driver.offer, gate, gateNote, payer };
   } catch (error) {
     return { ok: false, cause: messageOf(error) };
   } finally {
