@@ -97,6 +97,7 @@ async function applyOptions(
       configId,
       ...choose(option, value),
     };
+    if (request.value === option.currentValue) continue;
     offered = (await agent.request('session/set_config_option', request)).configOptions;
   }
 }

@@ -9,7 +9,7 @@ import { givenSettings } from './settings.ts';
 const HOOK_TIMEOUT_SECS = 24 * 60 * 60;
 /** In code mode it turns back to its model when a script has run for 30 s. */
 const SCRIPT_PATIENCE_SECS = 25;
-const SCRIPT_CALL = /^exec-/;
+const SCRIPT_CALL_PREFIX = 'exec-';
 
 const WINDOWS = process.platform === 'win32';
 const HOOK_KEY = `${join(WINDOWS ? 'C:\\' : '/', '<session-flags>', 'config.toml')}:pre_tool_use:0:0`;
@@ -63,7 +63,7 @@ export const codex: Preset = {
   },
   gateNote: 'Web searches, and input typed into a command that is already running, are not held.',
   hook: {
-    patienceSecs: (id) => (SCRIPT_CALL.test(id) ? SCRIPT_PATIENCE_SECS : HOOK_TIMEOUT_SECS / 2),
+    patienceSecs: (id) => (id.startsWith('exec-') ? SCRIPT_PATIENCE_SECS : HOOK_TIMEOUT_SECS / 2),
   },
   identify(update) {
     const call = mcpCall.safeParse(update).data?.rawInput;

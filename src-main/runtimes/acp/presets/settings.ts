@@ -9,7 +9,7 @@ export function givenSettings<Shape extends z.ZodRawShape>(
   shape: Shape,
 ): z.output<z.ZodObject<Shape>> {
   try {
-    return z.looseObject(shape).parse(JSON.parse(given[variable] ?? '{}')) as never;
+    return z.looseObject(shape).parse(JSON.parse(given[variable] ?? '{}'));
   } catch {
     // The cause is left out, since it would quote settings that may hold a key.
     throw new Refusal(
