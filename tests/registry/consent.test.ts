@@ -68,6 +68,7 @@ test("each of an agent's fields needs consent, or is known to give no rights", (
     'description',
     'labels',
     'maxSessions',
+    'maxListedTools',
     'recovery',
     'approvalTimeoutSecs',
     'startTimeoutSecs',
