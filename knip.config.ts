@@ -11,6 +11,6 @@ export default {
   // Run by scripts/tasks.ts.
   ignoreDependencies: ['svelte-check'],
   // From the system, not from npm.
-  ignoreBinaries: ['micromamba', 'dpkg-query', 'secret-tool', 'Xvfb', 'trayer'],
+  ignoreBinaries: ['micromamba', 'dpkg-query', 'secret-tool', 'Xvfb', 'trayer', 'dunst'],
   ignoreExportsUsedInFile: { interface: true, type: true },
 } satisfies KnipConfig;

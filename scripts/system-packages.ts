@@ -2,7 +2,14 @@ import { spawnSync } from 'node:child_process';
 import { run, StepFailed } from './steps.ts';
 
 /** What keytar and Electron link against. */
-export const APP_PACKAGES = ['libsecret-1-0', 'libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1'];
+export const APP_PACKAGES = [
+  'libsecret-1-0',
+  'libgtk-3-0',
+  'libnss3',
+  'libasound2',
+  'libgbm1',
+  'libnotify4',
+];
 
 /** With these, tests make a desktop of their own: a display, a keychain, a tray and a mouse. */
 export const TEST_PACKAGES = [
@@ -12,6 +19,7 @@ export const TEST_PACKAGES = [
   'gnome-keyring',
   'libsecret-tools',
   'trayer',
+  'dunst',
   'xdotool',
   'fonts-dejavu-core',
   'iproute2',

@@ -7,10 +7,12 @@ import type { ApiClient } from '../api/index.ts';
 import { homeFrom, type Home } from '../base/home.ts';
 import { onStopSignal } from '../base/signals.ts';
 import { parsePort } from '../cli/port.ts';
+import type { Announcer } from './announcer.ts';
 import { installAppMenu } from './app-menu.ts';
 import { confirmQuit, reportFailure } from './dialogs.ts';
 import { follow } from './follow.ts';
 import { acceptPageConnections } from './ipc.ts';
+import { desktopAnnouncer } from './notifications.ts';
 import { confinePages, servePage } from './page.ts';
 import { openPreferences, type Preferences } from './preferences.ts';
 import { FleetTray } from './tray.ts';
@@ -83,20 +85,23 @@ async function host(home: Home, startFleet: StartFleet, quitting: AbortControlle
 
   const { operator } = await starting;
   const tray = owned.use(new FleetTray(operator, window));
-  await mirror(operator, tray, preferences, quitting.signal);
+  const announcer = owned.use(desktopAnnouncer(window));
+  await mirror(operator, tray, announcer, preferences, quitting.signal);
 }
 
-/** Keeps the tray up to date, and remembers a port that the person moves the fleet to. */
+/** Keeps the tray and the notifications up to date, and remembers a port that the person chose. */
 async function mirror(
   operator: ApiClient,
   tray: FleetTray,
+  announcer: Announcer,
   preferences: Preferences,
   signal: AbortSignal,
 ): Promise<void> {
   let wasTaken = false;
-  for await (const { status, sessions } of follow(operator, signal)) {
-    tray.show(status, sessions);
-    const { ok, port } = status.listening;
+  for await (const glance of follow(operator, signal)) {
+    tray.show(glance);
+    announcer.update(glance.inbox);
+    const { ok, port } = glance.status.listening;
     if (ok && wasTaken) preferences.set('port', port);
     wasTaken = !ok;
   }

@@ -24,6 +24,19 @@ export async function confirmQuit(liveWork: number): Promise<boolean> {
   return response === 1;
 }
 
+export async function confirmCancelAll(): Promise<boolean> {
+  const response = await ask({
+    type: 'warning',
+    title: 'Cancel all work?',
+    message: 'Cancel all work?',
+    detail: 'Every session ends, and every delegation is cancelled. Files and worktrees are kept.',
+    buttons: ['Keep working', 'Cancel all'],
+    defaultId: 0,
+    cancelId: 0,
+  });
+  return response === 1;
+}
+
 /** Resolves to the index of the button that was pressed. */
 async function ask(options: MessageBoxOptions): Promise<number> {
   // On Linux the answer is not delivered until something else wakes the event loop.

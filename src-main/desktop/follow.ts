@@ -1,10 +1,11 @@
-import type { SessionView, Status } from '../api/views.ts';
+import type { InboxItem, SessionView, Status } from '../api/views.ts';
 import { messageOf } from '../base/refusal.ts';
 import type { ApiClient } from '../api/index.ts';
 
 export interface Glance {
   readonly status: Status;
   readonly sessions: readonly SessionView[];
+  readonly inbox: readonly InboxItem[];
 }
 
 /** The fleet as it is now, and again after each change, until `signal` aborts. */
@@ -21,7 +22,8 @@ export async function* follow(operator: ApiClient, signal: AbortSignal): AsyncGe
       }
     }
     if (isFirst || topics.includes('sessions') || topics.includes('status')) {
-      yield { status: await operator.status.get(), sessions };
+      const inbox = (await operator.inbox.list()).items;
+      yield { status: await operator.status.get(), sessions, inbox };
     }
   }
 }

@@ -1,8 +1,10 @@
 import type { Activity, Hold, SessionView, Status } from '../api/views.ts';
+import { headlineOf, type Announced } from './announcer.ts';
+import { oneLine } from './one-line.ts';
 
 /** More would run off a small screen; the window lists them all. */
 const MAX_SESSIONS = 15;
-const MAX_TITLE_CHARACTERS = 40;
+const MAX_INBOX_ITEMS = 5;
 
 export const ACTIVITY_LABELS: Record<Activity, string> = {
   idle: 'Idle',
@@ -13,7 +15,7 @@ export const ACTIVITY_LABELS: Record<Activity, string> = {
 
 export type TrayAction =
   | { readonly do: 'open'; readonly route?: string }
-  | { readonly do: 'pauseAll' | 'resumeAll' | 'quit' }
+  | { readonly do: 'pauseAll' | 'resumeAll' | 'cancelAll' | 'quit' }
   | { readonly do: 'pause' | 'step' | 'resume' | 'cancel'; readonly session: string };
 
 /** Plain data, so that two menus can be compared. */
@@ -24,57 +26,102 @@ export type TrayItem =
 
 export type TraySession = Pick<
   SessionView,
-  'id' | 'agent' | 'title' | 'state' | 'live' | 'pauseRequested' | 'ending' | 'createdAt'
+  'id' | 'parent' | 'agent' | 'title' | 'state' | 'live' | 'pauseRequested' | 'ending' | 'createdAt'
 > & { readonly held: readonly Pick<Hold, 'needsApproval'>[] };
 
 export function trayMenu(
   { pausedAll }: Pick<Status, 'pausedAll'>,
   sessions: readonly TraySession[],
+  inbox: readonly Announced[],
 ): TrayItem[] {
   // Oldest first, so that a new session does not move the others from under the pointer.
   const live = sessions.filter(({ live }) => live).sort((a, b) => a.createdAt - b.createdAt);
-  const rows = live.slice(0, MAX_SESSIONS).map(sessionItem);
-  if (live.length > MAX_SESSIONS) {
-    const label = `${live.length - MAX_SESSIONS} more…`;
-    rows.push({ label, action: { do: 'open', route: '/sessions' } });
-  }
+  const ids = new Set<string | undefined>(live.map(({ id }) => id));
+  const trees = live.filter(({ parent }) => !ids.has(parent)).map((root) => treeItem(root, live));
   const anyPaused = live.some(({ pauseRequested }) => pauseRequested);
   const anyFree = live.some(({ pauseRequested }) => !pauseRequested);
-  return [
-    { label: 'Open Flotilla', action: { do: 'open' } },
-    'separator',
-    { label: 'Pause all', action: { do: 'pauseAll' }, enabled: !pausedAll || anyFree },
-    { label: 'Resume all', action: { do: 'resumeAll' }, enabled: pausedAll || anyPaused },
-    'separator',
-    ...(rows.length > 0 ? [...rows, 'separator' as const] : []),
-    { label: 'Quit', action: { do: 'quit' } },
-  ];
+  return separated(
+    [{ label: 'Open Flotilla', action: { do: 'open' } }],
+    [
+      { label: 'Pause all', action: { do: 'pauseAll' }, enabled: !pausedAll || anyFree },
+      { label: 'Resume all', action: { do: 'resumeAll' }, enabled: pausedAll || anyPaused },
+      // Always on offer: to follow the count of live work would rebuild the menu at every message.
+      { label: 'Cancel all…', action: { do: 'cancelAll' } },
+    ],
+    atMost(MAX_SESSIONS, trees, '/sessions'),
+    atMost(MAX_INBOX_ITEMS, inbox.map(inboxItem), '/inbox'),
+    [{ label: 'Quit', action: { do: 'quit' } }],
+  );
 }
 
-function sessionItem(view: TraySession): TrayItem {
-  const { id: session, pauseRequested, ending } = view;
+/** It only opens the item: a menu cannot show a call whole, so it never answers one. */
+function inboxItem(item: Announced): TrayItem {
+  return { label: asLabel(headlineOf(item)), action: { do: 'open', route: `/inbox/${item.id}` } };
+}
+
+function treeItem(root: TraySession, live: readonly TraySession[]): TrayItem {
+  const below = descendantsOf(root, live);
+  const members = below.map((member) => sessionItem(member, descendantsOf(member, live)));
+  return sessionItem(root, below, atMost(MAX_SESSIONS, members, `/sessions/${root.id}`));
+}
+
+/** Pause, Resume and Cancel act on the session and on all below it. */
+function sessionItem(view: TraySession, below: TraySession[], members: TrayItem[] = []): TrayItem {
+  const { id: session, agent, pauseRequested, ending } = view;
+  const all = [view, ...below];
   // Said even while paused, as neither Step nor Resume answers an approval.
-  const state = view.held.some((hold) => hold.needsApproval) ? 'needs you' : view.state;
+  const asks = all.some(({ held }) => held.some((hold) => hold.needsApproval));
+  const state = ending ? 'ending' : asks ? 'needs you' : view.state;
+  const [more, what] = below.length > 0 ? [` +${below.length}`, ' tree'] : ['', ''];
+  const control = (
+    label: string,
+    act: 'pause' | 'step' | 'resume' | 'cancel',
+    applies: boolean,
+  ): TrayItem => ({
+    label,
+    action: { do: act, session },
+    enabled: applies && !ending,
+  });
   return {
-    label: asLabel(`${view.agent} (${ending ? 'ending' : state}): ${shorten(view.title)}`),
-    submenu: [
-      { label: 'Pause', action: { do: 'pause', session }, enabled: !ending && !pauseRequested },
-      { label: 'Step', action: { do: 'step', session }, enabled: !ending && pauseRequested },
-      { label: 'Resume', action: { do: 'resume', session }, enabled: !ending && pauseRequested },
-      { label: 'Cancel', action: { do: 'cancel', session }, enabled: !ending },
-      'separator',
-      { label: 'Show', action: { do: 'open', route: `/sessions/${session}` } },
-    ],
+    label: asLabel(`${agent}${more} (${state}): ${oneLine(view.title)}`),
+    submenu: separated(
+      [
+        control(
+          `Pause${what}`,
+          'pause',
+          all.some((one) => !one.pauseRequested),
+        ),
+        control('Step', 'step', pauseRequested),
+        control(
+          `Resume${what}`,
+          'resume',
+          all.some((one) => one.pauseRequested),
+        ),
+        control(`Cancel${what}`, 'cancel', true),
+      ],
+      [{ label: 'Show', action: { do: 'open', route: `/sessions/${session}` } }],
+      members,
+    ),
   };
 }
 
-function shorten(text: string): string {
-  const characters = [...new Intl.Segmenter().segment(text)].map(({ segment }) => segment);
-  if (characters.length <= MAX_TITLE_CHARACTERS) return text;
-  return `${characters.slice(0, MAX_TITLE_CHARACTERS).join('')}…`;
+function descendantsOf({ id }: TraySession, live: readonly TraySession[]): TraySession[] {
+  const children = live.filter(({ parent }) => parent === id);
+  return children.flatMap((child) => [child, ...descendantsOf(child, live)]);
 }
 
-/** In a menu, `&` would mark a shortcut, and control characters would break or reorder the line. */
+function atMost(limit: number, items: TrayItem[], route: string): TrayItem[] {
+  if (items.length <= limit) return items;
+  const rest: TrayItem = { label: `${items.length - limit} more…`, action: { do: 'open', route } };
+  return [...items.slice(0, limit), rest];
+}
+
+function separated(...groups: TrayItem[][]): TrayItem[] {
+  const filled = groups.filter((group) => group.length > 0);
+  return filled.flatMap((group): TrayItem[] => ['separator', ...group]).slice(1);
+}
+
+/** In a menu, `&` would mark a shortcut. */
 function asLabel(text: string): string {
-  return text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ').replaceAll('&', '&&');
+  return text.replaceAll('&', '&&');
 }

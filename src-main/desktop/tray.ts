@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { app, Menu, Tray, type MenuItemConstructorOptions } from 'electron';
 import type { ApiClient } from '../api/index.ts';
-import type { Activity, SessionView, Status } from '../api/views.ts';
+import type { Activity } from '../api/views.ts';
 import { resourcePath } from '../base/programs.ts';
-import { reportFailure } from './dialogs.ts';
+import { confirmCancelAll, reportFailure } from './dialogs.ts';
+import type { Glance } from './follow.ts';
 import { ACTIVITY_LABELS, trayMenu, type TrayAction, type TrayItem } from './tray-menu.ts';
 import type { MainWindow } from './window.ts';
 
@@ -26,13 +27,13 @@ export class FleetTray implements Disposable {
   }
 
   /** Touches only what changed: replacing a menu closes it under the person's hand. */
-  show(status: Status, sessions: readonly SessionView[]): void {
+  show({ status, sessions, inbox }: Glance): void {
     if (status.activity !== this.#activity) {
       this.#activity = status.activity;
       this.#tray.setImage(iconFor(status.activity));
       this.#tray.setToolTip(`Flotilla: ${ACTIVITY_LABELS[status.activity]}`);
     }
-    const items = trayMenu(status, sessions);
+    const items = trayMenu(status, sessions, inbox);
     if (!isDeepStrictEqual(items, this.#items)) {
       this.#items = items;
       this.#tray.setContextMenu(Menu.buildFromTemplate(items.map((item) => this.#native(item))));
@@ -59,7 +60,8 @@ export class FleetTray implements Disposable {
     if ('session' in action) await this.#operator.sessions[action.do]({ id: action.session });
     else if (action.do === 'open') this.#window.show(action.route);
     else if (action.do === 'quit') app.quit();
-    else await this.#operator[action.do]();
+    else if (action.do !== 'cancelAll' || (await confirmCancelAll()))
+      await this.#operator[action.do]();
   }
 }
 

@@ -29,6 +29,12 @@ export class MainWindow implements Disposable {
     window.show();
   }
 
+  /** Whether the window has the focus, at `route` or at something within it. */
+  isShowing(route: string): boolean {
+    if (!this.#window?.isFocused()) return false;
+    return `${this.#window.webContents.getURL()}/`.startsWith(`${PAGE_URL}#${route}/`);
+  }
+
   [Symbol.dispose](): void {
     this.#window?.close();
   }

@@ -57,7 +57,7 @@
     <Button
       variant={index === 0 ? 'primary' : 'plain'}
       disabled={deciding.pending || (writes === 'reply' && note.trim() === '')}
-      onclick={(event) => allow(reach, event)}
+      onclick={(event: MouseEvent) => allow(reach, event)}
     >
       {label}
     </Button>

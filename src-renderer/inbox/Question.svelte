@@ -1,7 +1,10 @@
 <script lang="ts">
   import CornerDownRight from '@lucide/svelte/icons/corner-down-right';
+  import FilePen from '@lucide/svelte/icons/file-pen';
+  import FileText from '@lucide/svelte/icons/file-text';
   import Gauge from '@lucide/svelte/icons/gauge';
   import MessageCircleQuestion from '@lucide/svelte/icons/message-circle-question-mark';
+  import OctagonX from '@lucide/svelte/icons/octagon-x';
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import type { Component } from 'svelte';
   import type { Question } from '../../src-main/api/views.ts';
@@ -16,6 +19,9 @@
     limit: { icon: Gauge, why: 'Limit reached' },
     delegation: { icon: CornerDownRight, why: 'Needs your approval', writes: 'note' },
     interrupted: { icon: RotateCcw, why: 'Interrupted' },
+    consent: { icon: FilePen, why: 'Needs your consent' },
+    result: { icon: FileText, why: 'Result' },
+    stopped: { icon: OctagonX, why: 'Stopped' },
   };
 
   const { id, kind, title, choices, expiresAt } = $derived(question);

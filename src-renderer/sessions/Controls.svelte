@@ -12,7 +12,7 @@
   import Button from '../ui/Button.svelte';
   import Problem from '../ui/Problem.svelte';
   import { counted } from '../ui/words.ts';
-  import { startsAChild } from './calls/delegation.ts';
+  import { startsAChild } from './calls/wording.ts';
   import type { Family } from './family.ts';
 
   interface Control {

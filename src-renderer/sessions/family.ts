@@ -17,7 +17,7 @@ export function isSession(member: Member): member is SessionView {
   return 'held' in member;
 }
 
-export function isLive(member: Member): boolean {
+function isLive(member: Member): boolean {
   return !isSession(member) || member.live;
 }
 

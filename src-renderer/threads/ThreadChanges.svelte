@@ -51,6 +51,7 @@
 
   async function merge(): Promise<string> {
     const { into, files } = await api.threads.merge({ id });
+    found &&= { ...found, unmerged: false };
     refresh();
     return `Merged ${counted(files.length, 'file')} into ${into}, as uncommitted changes.`;
   }

@@ -27,6 +27,7 @@ beforeAll(async () => {
       agent('planner', 'full'),
       agent('builder', 'full'),
       agent('careful', 'ask'),
+      agent('frail', 'full', { silenceTimeoutSecs: 10, recovery: { backoffSecs: [60] } }),
       agent('thrifty', 'full', { limits: { calls: 1 } }),
     ],
   });
@@ -194,6 +195,16 @@ it('stops at a breakpoint, says which, and denies a call that only a pause holds
   await expectState('Completed');
   await expectText(app.page.getByRole('note'), 'Keep it');
   expect(existsSync(inProject('kept'))).toBe(true);
+});
+
+it.for([
+  ['crash', 'Recovering', 'Flotilla is starting it again'],
+  ['fail -32603 429 rate limit exceeded', 'Rate limited', 'It tries again by itself in'],
+  ['think-until never', 'Stalled', 'silent for a long time'],
+] as const)('says in words what follows "%s"', async ([step, state, words]) => {
+  await show(await start('frail', [step]));
+  await expectState(state);
+  await expectText(region('Session'), words);
 });
 
 it('cancels all only when that is confirmed', async () => {

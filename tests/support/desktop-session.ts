@@ -11,7 +11,9 @@ import { ownPrograms } from './programs.ts';
 
 export const PATIENCE = { timeout: 30_000, interval: 50 };
 
-const DESKTOP_TOOLS = ['xdotool', 'trayer'];
+const DESKTOP_TOOLS = ['xdotool', 'trayer', 'secret-tool'];
+/** In a network namespace display 0 looks free, and a socket file would replace the real one's. */
+const ABSTRACT_SOCKET_ONLY = ['-nolisten', 'tcp', '-nolisten', 'unix'];
 
 export type DesktopSession = Awaited<ReturnType<typeof startDesktopSession>>;
 
@@ -24,7 +26,7 @@ export async function startDesktopSession() {
   const xvfb = owned.adopt(
     spawn(
       'Xvfb',
-      ['-displayfd', '3', '-screen', '0', '1600x1000x24', '-nolisten', 'tcp', '-noreset'],
+      ['-displayfd', '3', '-screen', '0', '1600x1000x24', '-noreset', ...ABSTRACT_SOCKET_ONLY],
       {
         stdio: ['ignore', 'ignore', 'ignore', 'pipe'],
       },

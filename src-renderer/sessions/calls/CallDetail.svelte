@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Call } from '../../../src-main/api/views.ts';
-  import { fieldsOf } from './delegation.ts';
+  import { fieldsOf } from './wording.ts';
   import Diff from './Diff.svelte';
   import { revealHidden } from './faithful.ts';
   import Verbatim from './Verbatim.svelte';

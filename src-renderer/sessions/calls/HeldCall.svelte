@@ -5,7 +5,7 @@
   import Decision, { type Allowance } from '../../inbox/Decision.svelte';
   import { describeBreakpoint } from '../pane/breakpoint.ts';
   import CallDetail from './CallDetail.svelte';
-  import { titleOf } from './delegation.ts';
+  import { titleOf } from './wording.ts';
   import { revealHidden } from './faithful.ts';
   import { CALL_ICONS } from './icons.ts';
 
@@ -31,7 +31,7 @@
   ]);
 </script>
 
-<Card label="Held call" icon={CALL_ICONS[call.kind]} title={titleOf(call)} {why}>
+<Card label="Held call" icon={CALL_ICONS[call.kind]} title={titleOf(call, session.cwd)} {why}>
   {#snippet detail()}<CallDetail {call} cwd={session.cwd} />{/snippet}
   {#if hold.breakpoint}
     <p class="small">

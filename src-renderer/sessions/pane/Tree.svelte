@@ -3,7 +3,7 @@
   import Glyph from '../../ui/Glyph.svelte';
   import { STATES } from '../../ui/states.ts';
   import { stateOf } from '../attention.ts';
-  import { titleOf } from '../calls/delegation.ts';
+  import { titleOf } from '../calls/wording.ts';
   import { isSession, type Family } from '../family.ts';
 
   let { family, selected }: { family: Family; selected: string } = $props();
@@ -25,7 +25,9 @@
           <Glyph {shape} />
           <strong class="truncate">{item.agent}</strong>
           <span class="muted small">{label}</span>
-          <span class="note muted small truncate">{hold ? titleOf(hold.call) : item.title}</span>
+          <span class="note muted small truncate">
+            {hold ? titleOf(hold.call, item.cwd) : item.title}
+          </span>
           {#if item.branch}<code class="note muted truncate">{item.branch}</code>{/if}
         </a>
       {:else}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import MessageSquare from '@lucide/svelte/icons/message-square';
   import Sailboat from '@lucide/svelte/icons/sailboat';
   import Glyph from '../../ui/Glyph.svelte';
   import { STATES } from '../../ui/states.ts';
@@ -13,7 +14,7 @@
     <div>
       {#if from}
         <p class="row">
-          {#if status}<Glyph shape={STATES[status].shape} />{/if}
+          {#if status}<Glyph shape={STATES[status].shape} />{:else}<MessageSquare />{/if}
           <strong>{from}</strong>
           <span class="muted">{status ? STATES[status].label : 'Sent a message'}</span>
         </p>
@@ -31,6 +32,7 @@
     border-radius: 8px;
   }
   .text {
+    padding-left: 22px;
     white-space: pre-wrap;
   }
 </style>

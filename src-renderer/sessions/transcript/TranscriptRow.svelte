@@ -6,7 +6,7 @@
   import StateIcon from '../../ui/StateIcon.svelte';
   import { STATES, type State } from '../../ui/states.ts';
   import CallDetail from '../calls/CallDetail.svelte';
-  import { titleOf } from '../calls/delegation.ts';
+  import { titleOf } from '../calls/wording.ts';
   import { CALL_ICONS } from '../calls/icons.ts';
   import Verbatim from '../calls/Verbatim.svelte';
   import Disclosure from './Disclosure.svelte';
@@ -50,7 +50,7 @@
     {const cutOff = $derived(!session.live && (status === 'pending' || status === 'running'))}
     <Disclosure
       icon={CALL_ICONS[call.kind]}
-      title={titleOf(call)}
+      title={titleOf(call, session.cwd)}
       state={held ? 'held' : cutOff ? 'interrupted' : status}
       {...disclosure}
     >

@@ -5,9 +5,11 @@
  *   read PATH | write PATH TEXT | shell COMMAND done for real, once permitted
  *   tool NAME JSON                              calls Flotilla's /mcp unasked and says the result, on a
  *                                               line of its own; $HANDLE is the last handle seen
+ *   lend PATH                                   writes down how to call /mcp as this session
  *   crash | hang | flood | garbage              faults
  *   send UPDATE | ask REQUEST | fail CODE TEXT | stop REASON | recall     raw protocol, for driver tests
  *
+ * With SCRIPT in its environment it follows that, whatever the prompt.
  * It speaks JSON-RPC by hand, so that it starts fast and shares no fault with the client's SDK.
  */
 import { spawn } from 'node:child_process';
@@ -114,12 +116,12 @@ async function tool(rest: string) {
     signal: turn.signal,
   });
   const body = await response.text();
-  const { result } = JSON.parse(/^data: (.+)$/m.exec(body)?.[1] ?? '{}') as {
-    result?: { structuredContent: { handle?: string } };
+  const { result } = JSON.parse(/^data: (.+)$/m.exec(body)?.[1] ?? body) as {
+    result?: { structuredContent?: { handle?: string } };
   };
   if (!result) throw new Error(`${response.status}: ${body}`);
-  lastHandle = result.structuredContent.handle ?? lastHandle;
-  say(`${JSON.stringify(result.structuredContent)}\n`);
+  lastHandle = result.structuredContent?.handle ?? lastHandle;
+  say(`${JSON.stringify(result.structuredContent ?? result)}\n`);
 }
 
 const steps: Record<string, (rest: string) => unknown> = {
@@ -128,6 +130,7 @@ const steps: Record<string, (rest: string) => unknown> = {
     tool(rest).catch((error: unknown) => {
       if (!turn.signal.aborted) throw error;
     }),
+  lend: (path) => writeFileSync(path, JSON.stringify(mcpServers?.[0])),
   env: (name) => say(process.env[name] ?? '(unset)'),
   read: (path) =>
     call({ kind: 'read', title: `Read ${path}`, locations: [{ path: resolve(path) }] }, () =>
@@ -208,7 +211,8 @@ const methods: Record<string, (params: Params) => unknown> = {
   async 'session/prompt'({ prompt = [] }) {
     stopReason = undefined;
     turn = new AbortController();
-    for (const line of prompt.flatMap(({ text }) => text.split(/\r?\n/))) {
+    const script = process.env.SCRIPT ?? prompt.map(({ text }) => text).join('\n');
+    for (const line of script.split(/\r?\n/)) {
       const [name = '', rest = ''] = firstWord(line);
       await (Object.hasOwn(steps, name) ? steps[name]?.(rest) : say(line));
       if (stopReason as string | undefined) break;

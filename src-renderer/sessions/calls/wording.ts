@@ -1,4 +1,5 @@
 import type { Call } from '../../../src-main/api/views.ts';
+import { pathFrom } from './faithful.ts';
 
 function argumentsOf({ kind, input = '' }: Call): Record<string, unknown> {
   try {
@@ -21,9 +22,15 @@ export function startsAChild({ tool }: Call): boolean {
   return tool === 'spawn_agent';
 }
 
-/** Each vendor spells the tool's name in its own way, and none says who gets the work. */
-export function titleOf(call: Call): string {
-  if (!startsAChild(call)) return call.title;
+/** Says who gets delegated work, and leaves the session's folder out of a file's name. */
+export function titleOf(call: Call, cwd: string): string {
+  if (call.command !== undefined) return call.title;
+  if (!startsAChild(call)) {
+    return call.paths.reduce(
+      (title, path) => title.split(path).join(pathFrom(cwd, path)),
+      call.title,
+    );
+  }
   const { name } = { ...(argumentsOf(call).target as { name?: unknown }) };
   return typeof name === 'string' ? `Delegate to ${name}` : 'Delegate';
 }
