@@ -21,7 +21,7 @@ const helper = (name: string, type: string) => (prompt: string) => [
 ];
 
 /** What `gates.test.ts` proves of each agent, and so what the manual may say. */
-export const EXPECTATIONS: Record<PresetName, Expectation> = {
+const EXPECTATIONS: Record<PresetName, Expectation> = {
   claude: {
     read: 'read',
     subagent: helper('Agent', 'general-purpose'),

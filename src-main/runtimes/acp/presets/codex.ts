@@ -63,7 +63,8 @@ export const codex: Preset = {
   },
   gateNote: 'Web searches, and input typed into a command that is already running, are not held.',
   hook: {
-    patienceSecs: (id) => (id.startsWith('exec-') ? SCRIPT_PATIENCE_SECS : HOOK_TIMEOUT_SECS / 2),
+    patienceSecs: (id) =>
+      id.startsWith(SCRIPT_CALL_PREFIX) ? SCRIPT_PATIENCE_SECS : HOOK_TIMEOUT_SECS / 2,
   },
   identify(update) {
     const call = mcpCall.safeParse(update).data?.rawInput;
