@@ -30,12 +30,15 @@ import { Roster } from './plane/roster.ts';
 import { Router } from './plane/router.ts';
 import { Consent } from './registry/consent.ts';
 import { Registries } from './registry/registries.ts';
+import { scheduleKind } from './rituals/schedules/kind.ts';
+import { workflowKind } from './rituals/workflows/kind.ts';
 import { AcpRuntime } from './runtimes/acp/runtime.ts';
 import { agentKind } from './runtimes/agent-kind.ts';
 import { Discovery } from './runtimes/discovery/discovery.ts';
 import { ModelRuntime } from './runtimes/model/runtime.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { Threads } from './threads/threads.ts';
+import { mcpServers } from './tools/gateway/gateway.ts';
 import { McpRoute } from './tools/route.ts';
 import { WireServer } from './wire/server.ts';
 import { SettingsFile } from './wire/settings-file.ts';
@@ -86,12 +89,25 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   const toolsUrl = (): string | undefined => listener.urlOf('/mcp');
   const sessions = owned.use(new Sessions({ ...plane, locks: new WriteLocks(), toolsUrl }));
   const discovery = new Discovery({ ...base, acp });
-  const forKinds = { ...plane, consent, secrets, policy, sessions, acp, models, discovery };
-  const registries = owned.use(await Registries.open(KINDS, forKinds));
+  const forKinds = {
+    ...plane,
+    history,
+    consent,
+    secrets,
+    policy,
+    sessions,
+    acp,
+    models,
+    discovery,
+  };
+  const registries = owned.use(await Registries.open(KINDS, { ...forKinds, spawner: acp.spawner }));
+  const gateway = registries.of(mcpServers).adapter;
   const {
     registry: agents,
     adapter: { localAgents },
   } = registries.of(agentKind);
+  const workflows = registries.of(workflowKind).adapter;
+  const schedules = registries.of(scheduleKind).adapter;
   const demo = owned.use(
     new Demo({ ...base, spawner: acp.spawner, sessions, localAgents, policy }),
   );
@@ -102,17 +118,20 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
     ...plane,
     ...{ sessions, events, history, identities, secrets, registries, agents, acp, demo, policy },
     discovery,
+    workflows,
+    schedules,
     keychain: keychain.status,
     warnings: () => [
       ...[settings, listener, threads, registries].flatMap(({ warnings }) => warnings),
       ...[ordersFile, consent].flatMap(({ notice }) => notice ?? []),
+      ...gateway.warningsFor(agents.entries()),
     ],
     listening: () => listener.listening,
     listen: (port) => listener.listen(port),
   };
   const api = createApi(parts);
   const wire = owned.use(new WireServer({ ...base, roster, router, settings, authenticate }));
-  const mcp = owned.use(new McpRoute({ ...base, sessions, authenticate }));
+  const mcp = owned.use(new McpRoute({ ...base, sessions, gateway, authenticate }));
   const allowRemote = options.allowRemote && settings.current.allowInsecureBind;
   const server = owned.use(
     new HttpServer({ log, wire, mcp, api, adminKey, authenticate, allowRemote }),
@@ -124,9 +143,11 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   );
   await offerInterrupted(parts);
   await listener.listen(options.port ?? port);
+  await schedules.start();
 
   owned.defer(async () => {
     server.stopAccepting();
+    schedules.halt();
     // Sessions go first, so that they end as `interrupted` and not as cancelled by the router.
     const sessionsEnded = sessions.endAll('interrupted', 'Flotilla quit.');
     router.shutDown();

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { recordOf, type DelegationRecord } from '../plane/delegation.ts';
 import { CANCELLED, OPERATOR, type ApiParts } from './parts.ts';
 import { byId, forOperator, found, promptText } from './procedure.ts';
-import { locate, targetSchema } from './targets.ts';
+import { placeOf, targetSchema } from './targets.ts';
 
 const DEFAULT_PAGE = 50;
 const MAX_PAGE = 1000;
@@ -14,7 +14,7 @@ const create = forOperator
     z.strictObject({ target: targetSchema, prompt: promptText, namespace: z.string().optional() }),
   )
   .handler(async ({ context: { parts }, input }): Promise<DelegationRecord> => {
-    const { namespace, target } = locate(parts, input.target, input.namespace);
+    const { namespace, target } = placeOf(parts, input.target, input.namespace);
     const request = { initiator: OPERATOR, namespace, target, prompt: input.prompt };
     const { work, stored } = parts.router.enqueue(request);
     await stored;

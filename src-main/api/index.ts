@@ -11,6 +11,7 @@ import type { ApiParts } from './parts.ts';
 import type { Caller } from './procedure.ts';
 import { presets } from './presets.ts';
 import { registries, registryProcedures, type RegistryProcedures } from './registries.ts';
+import { rituals } from './rituals.ts';
 import { sessions } from './sessions.ts';
 import { cancelAll, pauseAll, resumeAll, status } from './status.ts';
 import { threads } from './threads.ts';
@@ -34,6 +35,7 @@ const procedures = {
   secrets,
   registries,
   agents: registryProcedures<AgentEntry>('agents'),
+  rituals,
   presets,
   demo,
 };

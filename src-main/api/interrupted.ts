@@ -1,4 +1,6 @@
 import { Refusal } from '../base/refusal.ts';
+import { logicalId } from '../plane/identity.ts';
+import type { LocalAgent } from '../sessions/agent.ts';
 import { CARRY_ON } from '../sessions/machine.ts';
 import type { Session } from '../sessions/session.ts';
 import type { SessionRecord, SessionView } from '../sessions/view.ts';
@@ -17,7 +19,7 @@ export function pastView(record: SessionRecord): SessionView {
 export async function offerInterrupted(parts: ApiParts): Promise<void> {
   const { history, questions, bus, clock } = parts;
   for (const record of await history.sessions({ limit: SESSIONS_CONSIDERED })) {
-    if (record.state !== 'interrupted' || !hasAgent(parts, record)) continue;
+    if (record.state !== 'interrupted' || !standsAlone(parts, record)) continue;
     const { id, agent, title } = record;
     questions.ask(
       {
@@ -63,7 +65,19 @@ export async function revive(parts: ApiParts, record: SessionRecord): Promise<Se
   return session;
 }
 
-/** A session whose agent is gone, such as the demo's, cannot be resumed. */
-function hasAgent({ roster }: ApiParts, { namespace, agent }: SessionRecord): boolean {
-  return roster.members(namespace).some(({ name, kind }) => name === agent && kind === 'local');
+/** Not so if its agent is gone, as the demo's is, or if it is a step, which its workflow redoes. */
+function standsAlone(
+  { roster, sessions }: ApiParts,
+  { namespace, agent, from }: SessionRecord,
+): boolean {
+  const definitionOf = (id: string): LocalAgent | undefined => {
+    const member = roster
+      .members(namespace)
+      .find((other) => other.id === id && other.kind === 'local');
+    return member && sessions.definitionOf(member);
+  };
+  return (
+    definitionOf(logicalId({ namespace, name: agent })) !== undefined &&
+    !definitionOf(from)?.orchestrates
+  );
 }

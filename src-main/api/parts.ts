@@ -19,6 +19,7 @@ import type { Discovery } from '../runtimes/discovery/discovery.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import type { Threads } from '../threads/threads.ts';
 import type { EventLog } from './event-log.ts';
+import type { SchedulePort, WorkflowPort } from './rituals.ts';
 import type { Listening, Status } from './views.ts';
 
 /** The person, by whichever way in. */
@@ -43,6 +44,8 @@ export interface ApiParts {
   readonly secrets: Secrets;
   readonly registries: Registries;
   readonly agents: Registry<AgentEntry>;
+  readonly workflows: WorkflowPort;
+  readonly schedules: SchedulePort;
   readonly acp: Pick<AcpRuntime, 'presets' | 'install'>;
   readonly discovery: Discovery;
   readonly demo: {

@@ -1,9 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
 import type { Target } from '../plane/delegation.ts';
-import { LOCAL_NAMESPACE } from '../plane/identity.ts';
-import type { Member } from '../plane/member.ts';
-import { matches } from '../plane/roster.ts';
+import { locate, type Place } from '../plane/locate.ts';
 import type { LocalAgent } from '../sessions/agent.ts';
 import type { ApiParts } from './parts.ts';
 
@@ -16,39 +14,25 @@ export const targetSchema = z
     error: 'needs exactly one of name and labels',
   });
 
-/**
- * The operator has no namespace and acts in its target's. A name may be `namespace/name`;
- * otherwise `local` wins, and a match in several other namespaces is ambiguous.
- */
-export function locate(
-  { roster, agents }: ApiParts,
+/** Where nothing matches, a fault in an entry of that name is the likely cause. */
+export function placeOf(
+  { roster, registries }: ApiParts,
   target: Target,
   namespace?: string,
-): { namespace: string; target: Target; members: Member[] } {
-  const places = (namespace === undefined ? roster.namespaces() : [namespace])
-    .map((place) => {
-      const within = target.name?.startsWith(`${place}/`)
-        ? { name: target.name.slice(place.length + 1) }
-        : target;
-      const members = roster.shortlist(place, within).filter((member) => matches(member, within));
-      return { namespace: place, target: within, members };
-    })
-    .filter(({ members }) => members.length > 0);
-
-  const chosen =
-    places.length === 1 ? places[0] : places.find((place) => place.namespace === LOCAL_NAMESPACE);
-  if (chosen) return chosen;
-  const wanted = target.name ?? JSON.stringify(target.labels);
-  if (places.length > 1) {
-    const names = places.map((place) => place.namespace).join(' and ');
-    throw new Refusal('invalid', `${wanted} matches agents in ${names}. Name the namespace.`);
+): Place {
+  try {
+    return locate(roster, target, namespace);
+  } catch (error) {
+    const faults = registries.all().map(({ registry }) => registry.row(target.name ?? '')?.error);
+    const fault = faults.find(Boolean);
+    throw fault && error instanceof Refusal
+      ? new Refusal(error.kind, `${error.message} ${fault}`)
+      : error;
   }
-  const fault = target.name === undefined ? undefined : agents.row(target.name)?.error;
-  throw new Refusal('not-found', `No agent matches ${wanted}.${fault ? ` ${fault}` : ''}`);
 }
 
 export function localAgent(parts: ApiParts, target: Target, namespace?: string): LocalAgent {
-  const { members } = locate(parts, target, namespace);
+  const { members } = placeOf(parts, target, namespace);
   const [definition] = members.flatMap((member) => parts.sessions.definitionOf(member) ?? []);
   if (definition) return definition;
   throw new Refusal('invalid', 'Only a local agent has sessions. Delegate to this one instead.');

@@ -12,7 +12,7 @@ export const conditionSchema = z.strictObject({
   kind: z.enum(CALL_KINDS).optional(),
   /** A glob. Without a slash it matches a file's name in any folder. */
   path: pattern.optional(),
-  /** Text to find in the command, where `*` stands for anything. */
+  /** Text to find in the command or in the name of a tool on `/mcp`, where `*` stands for anything. */
   command: pattern.optional(),
   /** For this session alone; otherwise always. */
   session: z.string().optional(),
@@ -33,12 +33,13 @@ export interface Occasion {
 export function isHit(breakpoint: Breakpoint, occasion: Occasion): boolean {
   const { session, agent, kind, path, command } = breakpoint;
   const { call } = occasion;
+  const runs = call.command ?? call.tool;
   return (
     (session === undefined || session === occasion.session) &&
     (agent === undefined || occasion.agentNames.includes(agent)) &&
     (kind === undefined || kind === call.kind) &&
     (path === undefined || touches(path, occasion)) &&
-    (command === undefined || (call.command !== undefined && contains(call.command, command)))
+    (command === undefined || (runs !== undefined && contains(runs, command)))
   );
 }
 

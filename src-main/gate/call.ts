@@ -22,6 +22,8 @@ export interface Call {
   readonly diffs: readonly FileDiff[];
   /** Its name on Flotilla's own `/mcp`, if that is what it calls. */
   readonly tool?: string;
+  /** A denial's note reaches the agent as this call's result, so it needs no follow-up. */
+  readonly hearsNote?: boolean;
   /** The tool's arguments as JSON, where the agent sent them. */
   readonly input?: string;
 }

@@ -11,7 +11,8 @@ export interface Answer {
 export interface Question {
   readonly id: string;
   /** For `input`, the answer's note is the reply to an agent. */
-  readonly kind: 'input' | 'limit' | 'delegation' | 'interrupted' | 'consent';
+  readonly kind:
+    'input' | 'limit' | 'delegation' | 'interrupted' | 'consent' | 'result' | 'stopped';
   readonly title: string;
   readonly detail: string;
   /** What each answer does, as a button's label. */

@@ -76,6 +76,7 @@ function interruptUnfinished(database: DatabaseSync, now: number): void {
     .run(now);
   database.exec(
     `UPDATE sessions SET state = 'interrupted'
-     WHERE state NOT IN ('completed', 'failed', 'cancelled', 'interrupted')`,
+     WHERE state NOT IN ('completed', 'failed', 'cancelled', 'interrupted');
+     UPDATE ritual_runs SET status = 'interrupted' WHERE status IN ('queued', 'running')`,
   );
 }

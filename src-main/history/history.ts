@@ -17,6 +17,8 @@ import type {
   Operations,
   TranscriptQuery,
 } from './messages.ts';
+import type { RitualStore } from './ritual-run.ts';
+import { ritualStoreOn } from './ritual-store.ts';
 import { HistoryThread, type ResultOf } from './thread.ts';
 
 export type { AgentHealth, DelegationQuery, TranscriptQuery } from './messages.ts';
@@ -36,6 +38,7 @@ export interface HistoryParts {
 
 /** Records what the bus announces. A read sees everything that was announced before it. */
 export class History implements AsyncDisposable {
+  readonly rituals: RitualStore;
   readonly #parts: HistoryParts;
   readonly #thread: HistoryThread;
   readonly #subscriptions = new DisposableStack();
@@ -53,6 +56,7 @@ export class History implements AsyncDisposable {
   private constructor(parts: HistoryParts, thread: HistoryThread) {
     this.#parts = parts;
     this.#thread = thread;
+    this.rituals = ritualStoreOn(thread, parts.mask);
     const { bus } = parts;
     for (const name of ['delegation.queued', 'delegation.started', 'delegation.ended'] as const) {
       this.#subscriptions.use(

@@ -4,6 +4,7 @@ import type { ChangeRecord } from '../registry/change.ts';
 import type { Run } from '../registry/kind.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord } from '../sessions/view.ts';
+import type { RitualRun, RunQuery } from './ritual-run.ts';
 
 /** A delegation in column order. A tuple crosses threads in much less time than an object. */
 export type DelegationRow = [
@@ -84,6 +85,12 @@ export interface Operations {
   health(since: number): AgentHealth[];
   recentRuns(perAgent: number): Map<string, Run[]>;
   changes(query: ChangeQuery): ChangeRecord[];
+  claimRun(run: RitualRun): boolean;
+  saveRun(run: RitualRun): void;
+  run(id: string): RitualRun | undefined;
+  runs(query: RunQuery): RitualRun[];
+  ritualStates(unit: string): Map<string, unknown>;
+  saveRitualState(unit: string, name: string, state: unknown): void;
   close(): void;
 }
 

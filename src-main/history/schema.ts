@@ -51,5 +51,26 @@ export const MIGRATIONS: readonly string[] = [
     author TEXT NOT NULL,
     fields TEXT NOT NULL
   );
+
+  CREATE TABLE ritual_runs (
+    id TEXT NOT NULL PRIMARY KEY,
+    unit TEXT NOT NULL,
+    name TEXT NOT NULL,
+    key TEXT NOT NULL,
+    status TEXT NOT NULL,
+    record TEXT NOT NULL,
+    -- This is what makes a slot or a delivery happen once.
+    UNIQUE (unit, name, key)
+  );
+  CREATE INDEX ritual_runs_of_unit ON ritual_runs (unit);
+  CREATE INDEX ritual_runs_of_entry ON ritual_runs (unit, name);
+  CREATE INDEX ritual_runs_unfinished ON ritual_runs (status) WHERE status IN ('queued', 'running');
+
+  CREATE TABLE ritual_states (
+    unit TEXT NOT NULL,
+    name TEXT NOT NULL,
+    state TEXT NOT NULL,
+    PRIMARY KEY (unit, name)
+  );
   `,
 ];

@@ -6,6 +6,7 @@ import { inTransaction, openDatabase } from './database.ts';
 import { DelegationTable } from './delegation-table.ts';
 import type { Operations, Reply, Request } from './messages.ts';
 import { PrivateContent } from './private-content.ts';
+import { RitualTable } from './ritual-table.ts';
 import { SessionTable } from './session-table.ts';
 
 /** Until the database is open, opening it is all that can be done. */
@@ -18,6 +19,7 @@ function open(file: string, now: number): string | undefined {
   const delegations = new DelegationTable(database, mask, privateContent);
   const sessions = new SessionTable(database, mask, privateContent);
   const changes = new ChangeTable(database, mask);
+  const rituals = new RitualTable(database);
 
   operations = {
     open,
@@ -44,6 +46,12 @@ function open(file: string, now: number): string | undefined {
     health: (since) => delegations.health(since),
     recentRuns: (perAgent) => delegations.recentRuns(perAgent),
     changes: (query) => changes.list(query),
+    claimRun: (run) => rituals.claim(run),
+    saveRun: (run) => rituals.save(run),
+    run: (id) => rituals.get(id),
+    runs: (query) => rituals.list(query),
+    ritualStates: (unit) => rituals.states(unit),
+    saveRitualState: (unit, name, state) => rituals.saveState(unit, name, state),
     close: () => {
       database.close();
     },

@@ -4,8 +4,10 @@ import { DEFAULT_LIMITS } from '../gate/budget.ts';
 import { APPROVALS } from '../gate/call.ts';
 import { LOCAL_NAMESPACE } from '../plane/identity.ts';
 import { PRESET_NAMES } from './acp/presets/index.ts';
+import { limitsField } from './limits-field.ts';
 import { PROVIDER_NAMES } from './model/providers.ts';
 
+export const MAX_LISTED_TOOLS = 40;
 const MAX_SESSIONS = 64;
 const MAX_RECOVERY_TRIES = 100;
 const MAX_TIMEOUT_SECS = 7 * 24 * 60 * 60;
@@ -77,6 +79,15 @@ export const agentSchema = z
     env: environment.describe(
       'Variables for the agent. A value may use ${secret:NAME} and ${VAR}.',
     ),
+    mcpServers: z
+      .array(text, 'expected a list of names, such as [github]')
+      .default([])
+      .describe('The registered MCP servers whose tools it gets.'),
+    maxListedTools: z
+      .int()
+      .min(0)
+      .default(MAX_LISTED_TOOLS)
+      .describe('If its servers have more tools than this, it searches for them instead.'),
     recovery: z
       .strictObject({
         tries: z
@@ -97,33 +108,9 @@ export const agentSchema = z
     fallback: name
       .optional()
       .describe('The agent that takes over when this one hits a rate limit.'),
-    limits: z
-      .strictObject({
-        fanOut: z
-          .int()
-          .positive()
-          .default(DEFAULT_LIMITS.fanOut)
-          .describe('Delegations in one turn.'),
-        sessions: z.int().positive().default(DEFAULT_LIMITS.sessions).describe('Sessions at once.'),
-        calls: z.int().positive().default(DEFAULT_LIMITS.calls).describe('Tool calls.'),
-        timeSecs: z
-          .number()
-          .positive()
-          .default(DEFAULT_LIMITS.timeSecs)
-          .describe('Seconds of work, not counting holds.'),
-        tokens: z
-          .int()
-          .positive()
-          .default(DEFAULT_LIMITS.tokens)
-          .describe('Tokens, as the agents report them.'),
-        costUsd: z
-          .number()
-          .positive()
-          .default(DEFAULT_LIMITS.costUsd)
-          .describe('US dollars, as the agents report them.'),
-      })
-      .prefault({})
-      .describe('Bounds on a whole tree of work that starts with this agent.'),
+    limits: limitsField(DEFAULT_LIMITS).describe(
+      'Bounds on a whole tree of work that starts with this agent.',
+    ),
     approvalTimeoutSecs: seconds
       .default(3600)
       .describe('Seconds until an unanswered request for approval is denied.'),

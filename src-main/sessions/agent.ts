@@ -20,6 +20,11 @@ export interface LocalAgent {
   readonly approvalTimeoutSecs: number;
   readonly silenceTimeoutSecs: number;
   readonly recovery: Recovery;
+  /** The registered servers whose tools it gets. */
+  readonly mcpServers: readonly string[];
+  readonly maxListedTools: number;
   readonly startsPaused: boolean;
+  /** A workflow: it only hands out work, which costs no depth, and has no files to hand down. */
+  readonly orchestrates?: boolean;
   readonly start: StartDriver;
 }

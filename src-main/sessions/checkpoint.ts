@@ -132,7 +132,8 @@ export class Checkpoint implements Writer {
     const { title } = hold.call;
     if (decision === 'deny') {
       this.#scribe.notice(note === '' ? `Denied ${title}` : `Denied ${title}: ${note}`);
-      if (note !== '') this.#notes.push(`Your call "${title}" was denied, with this note: ${note}`);
+      if (note !== '' && !hold.call.hearsNote)
+        this.#notes.push(`Your call "${title}" was denied, with this note: ${note}`);
       this.gate.deny(hold.id, note);
       return;
     }

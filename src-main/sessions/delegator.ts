@@ -25,6 +25,7 @@ export interface Spawn {
   readonly mode?: Mode;
   /** `auto`, `new`, `parent` or a thread's id. */
   readonly thread?: string;
+  readonly cwd?: string;
   readonly budgetSecs?: number;
 }
 
@@ -37,6 +38,9 @@ declare module '../plane/delegation.ts' {
   interface Brief {
     readonly mode?: Mode;
     readonly thread?: string;
+    /** In place of the agent's own folder. */
+    readonly cwd?: string;
+    readonly paused?: boolean;
     /** The session whose tool call made the work. */
     readonly spawner?: Session;
     /** Where the child's messages to its parent go. */
@@ -68,7 +72,7 @@ export class Delegator {
     this.#find = find;
     this.#session = session;
     this.#children = new Children(parts.clock);
-    const agent = { type: identity.type };
+    const agent = session?.agent.orchestrates ? undefined : { type: identity.type };
     this.#initiator = { id: logicalId(identity), agent, ended: (work) => this.#ended(work) };
   }
 
@@ -85,14 +89,21 @@ export class Delegator {
     return this.#parts.roster.members(this.#namespace);
   }
 
-  async spawn({ target, prompt, ...brief }: Spawn): Promise<Spawned> {
+  /** `admitted` hears of the work before it is stored or started. */
+  async spawn(
+    { target, prompt, ...brief }: Spawn,
+    admitted?: (work: Delegation) => void,
+  ): Promise<Spawned> {
     const [parts, spawner, children] = [this.#parts, this.#session, this.#children.all()];
     checkThread(brief.thread ?? 'auto', children, spawner);
     if (spawner) checkLimits(parts, spawner, children);
     const restricted = spawner !== undefined && spawner.judge.approval !== 'full';
     const withheld = restricted && mayLeaveTheGate(parts, spawner, target);
     const localOnly = restricted && !withheld;
-    const child = await this.#hand({ target, prompt, brief: { ...brief, localOnly }, withheld });
+    const child = await this.#hand(
+      { target, prompt, brief: { ...brief, localOnly }, withheld },
+      admitted,
+    );
     const { work } = child;
     if (withheld && !work.outcome) this.#consents.set(work, askConsent(parts, spawner, work));
     return { handle: child.handle, assignedTo: child.work.to };
@@ -179,6 +190,7 @@ export class Delegator {
 
   async #hand(
     request: Pick<DelegationRequest, 'target' | 'prompt'> & Partial<DelegationRequest>,
+    admitted?: (work: Delegation) => void,
   ): Promise<Child> {
     const spawner = this.#session;
     const parent = spawner?.turn;
@@ -197,6 +209,7 @@ export class Delegator {
     });
     this.#hasDelegated = true;
     const child = this.#children.add(work);
+    admitted?.(work);
     await stored.catch((error: unknown) => {
       child.collected = true;
       throw error;

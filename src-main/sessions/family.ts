@@ -64,11 +64,25 @@ export function resume(session: Session, by: Pauser, scope: Scope = 'tree'): voi
   for (const { checkpoint } of within(session, scope)) checkpoint.resume(by);
 }
 
-/** If the call delegates, its child starts paused; with `over`, the child runs freely. */
-export function step(session: Session, by: Pauser, over = false): void {
+/**
+ * If the call delegates, its child starts paused; with `over`, the child runs freely. A step over
+ * a delegation that is already under way lets that finish, and holds the call after it.
+ */
+export function step(session: Session, by: Pauser, over = session.agent.orchestrates): void {
   requireRight(session, by);
   if (!session.hasWork) throw new Refusal('conflict', 'The session has no turn to step through.');
-  session.checkpoint.step(by, over ? 'step-over' : 'step-into');
+  const { checkpoint } = session;
+  if (
+    over &&
+    checkpoint.gate.paused &&
+    checkpoint.gate.holds.length === 0 &&
+    session.waitsFor === 'children'
+  ) {
+    checkpoint.control = 'step-over';
+    for (const child of descendantsOf(session)) child.checkpoint.resume(by);
+  } else {
+    checkpoint.step(by, over ? 'step-over' : 'step-into');
+  }
 }
 
 /** Ends what cannot outlive a session: its queued turns, and all the work below it. */

@@ -123,6 +123,11 @@ export class Session {
     return this.#life.end === undefined;
   }
 
+  /** The state that it has, or will have once its processes are gone. */
+  get endState(): EndState | undefined {
+    return this.#life.end?.state;
+  }
+
   get ready(): boolean {
     return this.#life.phase === 'ready';
   }
@@ -177,6 +182,10 @@ export class Session {
     signal?: AbortSignal,
   ): Promise<Result> {
     return this.#tickets.use(call, act, signal);
+  }
+
+  notice(text: string): void {
+    this.#scribe.notice(text);
   }
 
   /** Refuses its held calls, and drops its queue and its tree at once. The state follows its processes. */

@@ -32,6 +32,7 @@ export class Sessions implements Disposable {
   readonly #treesByRoot = new WeakMap<Delegation, Tree>();
   readonly #definitions = new WeakMap<Runtime, () => LocalAgent>();
   readonly #subscriptions = new DisposableStack();
+  readonly #withheld: Delegation[] = [];
   #pausedAll = false;
 
   constructor(parts: SessionParts) {
@@ -132,8 +133,14 @@ export class Sessions implements Disposable {
     this.#parts.bus.emit('sessions.paused-all', true);
   }
 
+  /** For work that was withheld because of Pause all. */
+  releaseOnResume(work: Delegation): void {
+    this.#withheld.push(work);
+  }
+
   resumeAll(): void {
     this.#pausedAll = false;
+    for (const work of this.#withheld.splice(0)) this.#parts.router.release(work);
     for (const { checkpoint } of this.#live.values()) checkpoint.resume('person');
     this.#parts.bus.emit('sessions.paused-all', false);
   }
@@ -174,13 +181,14 @@ export class Sessions implements Disposable {
       from: initiator.id,
       prompt,
       mode: brief.mode ?? 'run',
-      cwd: this.#folderFor(id, agent.cwd),
+      cwd: this.#folderFor(id, brief.cwd ?? agent.cwd),
       binding: brief.thread ?? 'auto',
-      parentThread: brief.spawner?.thread,
+      parentThread: brief.spawner?.agent.orchestrates ? undefined : brief.spawner?.thread,
       parent,
       tree: parent?.tree ?? this.#treesByRoot.get(root),
     });
     this.#treesByRoot.set(root, session.tree);
+    if (brief.paused) session.checkpoint.pause('person', 'pause-tree');
     const { pausedBy, control } = parent?.checkpoint ?? {};
     if (pausedBy && control !== 'step-over') session.checkpoint.pause(pausedBy, 'pause-tree');
     return session;

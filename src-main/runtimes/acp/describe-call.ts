@@ -51,7 +51,11 @@ export function describeCall(
   const input =
     rawInput === undefined || rawInput === null ? known?.input : JSON.stringify(rawInput);
   if (name?.startsWith(OWN_TOOLS)) {
-    return { ...toolCall(name.slice(OWN_TOOLS.length), JSON.parse(input ?? '{}')), id };
+    return {
+      ...toolCall(name.slice(OWN_TOOLS.length), JSON.parse(input ?? '{}')),
+      id,
+      hearsNote: false,
+    };
   }
   const declared = update.kind ? KINDS[update.kind] : (known?.kind ?? 'other');
   // An MCP server may call its tools what it likes.

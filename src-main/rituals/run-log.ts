@@ -1,0 +1,69 @@
+import type { Bus } from '../base/bus.ts';
+import type { Log } from '../base/log.ts';
+import type { RitualRun, RitualStore } from '../history/ritual-run.ts';
+import type { Run } from '../registry/kind.ts';
+
+const RECENT_PER_ENTRY = 5;
+const RECENT_AT_START = 2000;
+
+export interface RunLogParts {
+  readonly bus: Bus;
+  readonly log: Log;
+  readonly history: { readonly rituals: RitualStore };
+}
+
+/** One registry's runs: all of them in history, and the latest of each entry at hand. */
+export class RunLog {
+  /** Resolves when the runs from before this start are at hand. */
+  readonly loaded: Promise<void>;
+  readonly #parts: RunLogParts;
+  readonly #unit: string;
+  readonly #recent = new Map<string, RitualRun[]>();
+
+  constructor(parts: RunLogParts, unit: string) {
+    this.#parts = parts;
+    this.#unit = unit;
+    this.loaded = parts.history.rituals.runs({ unit, limit: RECENT_AT_START }).then(
+      (runs) => runs.reverse().forEach((run) => this.#keep(run)),
+      (error: unknown) => parts.log.warn({ err: error }, `cannot read the runs of ${unit}`),
+    );
+  }
+
+  /** True for the one caller that may carry the run out. Rejects if that cannot be stored. */
+  async claim(run: RitualRun): Promise<boolean> {
+    const won = await this.#parts.history.rituals.claimRun(run);
+    if (won) this.#announce(run);
+    return won;
+  }
+
+  /** Never rejects: the work has happened, and history reports its own failures. */
+  async save(run: RitualRun): Promise<void> {
+    this.#announce(run);
+    await this.#parts.history.rituals.saveRun(run).catch((error: unknown) => {
+      this.#parts.log.warn({ err: error }, `cannot store a run of ${run.name}`);
+    });
+  }
+
+  /** For the entry's row in the Console. */
+  recent(name: string): Run[] {
+    return (this.#recent.get(name) ?? []).map(({ id, status, at, endedAt, note, session }) => ({
+      id,
+      status,
+      at,
+      durationMs: endedAt && endedAt - at,
+      title: note,
+      session,
+    }));
+  }
+
+  #announce(run: RitualRun): void {
+    this.#keep(run);
+    this.#parts.bus.emit('registry.status', { unit: this.#unit });
+  }
+
+  #keep(run: RitualRun): void {
+    const others = (this.#recent.get(run.name) ?? []).filter(({ id }) => id !== run.id);
+    const newestFirst = [run, ...others].sort((a, b) => (a.id < b.id ? 1 : -1));
+    this.#recent.set(run.name, newestFirst.slice(0, RECENT_PER_ENTRY));
+  }
+}

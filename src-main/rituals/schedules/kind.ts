@@ -1,0 +1,128 @@
+import type { SchedulePort, SchedulePreview } from '../../api/rituals.ts';
+import type { Clock } from '../../base/clock.ts';
+import { differs } from '../../base/raises.ts';
+import { messageOf, Refusal } from '../../base/refusal.ts';
+import type { RitualRun } from '../../history/ritual-run.ts';
+import { locate } from '../../plane/locate.ts';
+import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../../registry/kind.ts';
+import { dispatch, targetOf, type DispatchParts } from '../job.ts';
+import { RunLog } from '../run-log.ts';
+import { Reports, type ReportsParts } from './reports.ts';
+import { Rule } from './rule.ts';
+import { Scheduler, UNIT } from './scheduler.ts';
+import { scheduleSchema, type Schedule } from './schema.ts';
+
+const RUNS_PREVIEWED = 5;
+
+type Needs = DispatchParts & ReportsParts & { readonly clock: Clock };
+type Parts = Needs & KindParts<Schedule>;
+
+export const scheduleKind: Kind<Schedule, Needs, Schedules> = {
+  unit: UNIT,
+  title: 'Schedules',
+  noun: 'schedule',
+  schema: scheduleSchema,
+  runs: ['target', 'prompt', 'workflow', 'inputs'],
+  rights: { channel: differs },
+  open: (parts) => new Schedules(parts),
+};
+
+class Schedules implements Adapter<Schedule>, SchedulePort {
+  readonly #parts: Parts;
+  readonly #runs: RunLog;
+  readonly #owned = new AsyncDisposableStack();
+  #scheduler?: Scheduler;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    this.#runs = new RunLog(parts, UNIT);
+  }
+
+  /** Called once the fleet is whole, so that a missed slot finds its agent and the tools. */
+  async start(): Promise<void> {
+    const parts = this.#parts;
+    const { history, bus, registry } = parts;
+    const reports = new Reports(parts, (name, change) => scheduler.remember(name, change));
+    const scheduler = new Scheduler(
+      {
+        ...parts,
+        store: history.rituals,
+        runs: this.#runs,
+        start: (schedule) => dispatch(parts, `schedule:${schedule.name}`, schedule),
+        report: (...news) => reports.report(...news),
+      },
+      await history.rituals.ritualStates(UNIT),
+    );
+    this.#scheduler = this.#owned.use(scheduler);
+    this.#owned.use(
+      bus.on(
+        'registry.changed',
+        ({ unit }) => unit === UNIT && scheduler.follow(registry.entries()),
+      ),
+    );
+    scheduler.follow(registry.entries());
+  }
+
+  /** From now on a slot waits for the next start, since the fleet would refuse it. */
+  halt(): void {
+    this.#scheduler?.halt();
+  }
+
+  async runNow(name: string): Promise<RitualRun> {
+    const run = await this.#scheduler?.runNow(name);
+    if (run) return run;
+    throw new Refusal('not-found', `No schedule ${name} is in force.`);
+  }
+
+  async preview(schedule: string, timezone?: string): Promise<SchedulePreview> {
+    const { default: cronstrue } = await import('cronstrue');
+    try {
+      const rule = new Rule(schedule, timezone);
+      const next: number[] = [];
+      for (
+        let at = rule.next(this.#parts.clock.now());
+        at !== undefined && next.length < RUNS_PREVIEWED;
+        at = rule.next(at)
+      ) {
+        next.push(at);
+      }
+      const words =
+        rule.once === undefined
+          ? cronstrue.toString(schedule, { use24HourTimeFormat: true, verbose: true })
+          : 'Once';
+      return { words, next };
+    } catch (error) {
+      throw new Refusal('invalid', `schedule: ${messageOf(error)}`);
+    }
+  }
+
+  /** Starts nothing: it shows when the schedule would run, and who would do the work. */
+  async test(entry: Schedule): Promise<Findings> {
+    const { words, next } = await this.preview(entry.schedule, entry.timezone);
+    const { members } = locate(this.#parts.roster, targetOf(entry));
+    const format = new Intl.DateTimeFormat(undefined, {
+      dateStyle: 'full',
+      timeStyle: 'long',
+      timeZone: entry.timezone,
+    });
+    return {
+      facts: [
+        { label: 'When', value: words },
+        { label: 'Goes to', value: members.map(({ id }) => id).join(' or ') },
+      ],
+      groups: [{ title: 'Next runs', items: next.map((at) => ({ id: format.format(at) })) }],
+    };
+  }
+
+  statusOf(name: string): EntryStatus {
+    const lastError = this.#scheduler?.isStopped(name)
+      ? 'Stopped after repeated failures.'
+      : undefined;
+    return { reachability: 'unknown', lastError, runs: this.#runs.recent(name) };
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.#runs.loaded;
+    await this.#owned.disposeAsync();
+  }
+}

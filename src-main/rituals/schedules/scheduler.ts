@@ -1,0 +1,237 @@
+import { z } from 'zod';
+import type { Clock } from '../../base/clock.ts';
+import { newId } from '../../base/ids.ts';
+import type { Log } from '../../base/log.ts';
+import { messageOf } from '../../base/refusal.ts';
+import { Serial } from '../../base/serial.ts';
+import type { RitualRun, RitualStore } from '../../history/ritual-run.ts';
+import type { Dispatched } from '../job.ts';
+import type { RunLog } from '../run-log.ts';
+import { Rule } from './rule.ts';
+import type { Schedule } from './schema.ts';
+import { Timetable, type Due } from './timetable.ts';
+
+export const UNIT = 'schedules';
+/** A slot that is noticed later than this was missed. */
+const LATE_MS = 60_000;
+const MAX_QUEUED_RUNS = 10;
+
+/** What a schedule remembers across restarts. */
+const memorySchema = z.object({
+  /** Its `schedule` and `timezone`. Slots from before they changed are not owed. */
+  rule: z.string(),
+  /** Every slot up to here is accounted for. */
+  since: z.number(),
+  failures: z.number(),
+  /** The run whose result the person has yet to see. */
+  unread: z.string().optional(),
+});
+export type Memory = z.output<typeof memorySchema>;
+
+export interface SchedulerParts {
+  readonly clock: Clock;
+  readonly log: Log;
+  readonly store: RitualStore;
+  readonly runs: RunLog;
+  start(schedule: Schedule): Promise<Dispatched>;
+  /** A schedule was taken up, or its memory has changed; `run` is the one that has just ended. */
+  report(schedule: Schedule, memory: Memory, run?: RitualRun): void;
+}
+
+interface Armed {
+  schedule: Schedule;
+  memory: Memory;
+  slots?: Disposable;
+  readonly line: Serial;
+  /** Its runs that are going or queued. */
+  active: number;
+}
+
+/** Carries out each slot once. The claim in the database decides, whatever the clock does. */
+export class Scheduler implements AsyncDisposable {
+  readonly #parts: SchedulerParts;
+  readonly #timetable: Timetable;
+  readonly #armed = new Map<string, Armed>();
+  readonly #tasks = new Set<Promise<unknown>>();
+  /** From before this start, for the first list of schedules alone. */
+  #stored: ReadonlyMap<string, unknown>;
+  #halted = false;
+
+  constructor(parts: SchedulerParts, stored: ReadonlyMap<string, unknown>) {
+    this.#parts = parts;
+    this.#stored = stored;
+    this.#timetable = new Timetable(parts.clock);
+  }
+
+  follow(schedules: readonly Schedule[]): void {
+    if (this.#halted) return;
+    const names = new Set(schedules.map(({ name }) => name));
+    for (const name of [...this.#armed.keys(), ...this.#stored.keys()]) {
+      if (names.has(name)) continue;
+      this.#armed.get(name)?.slots?.[Symbol.dispose]();
+      this.#armed.delete(name);
+      this.#track(this.#parts.store.saveRitualState(UNIT, name, undefined));
+    }
+    for (const schedule of schedules) this.#arm(schedule);
+    this.#stored = new Map();
+  }
+
+  isStopped(name: string): boolean {
+    const armed = this.#armed.get(name);
+    return armed !== undefined && armed.memory.failures >= armed.schedule.maxFailures;
+  }
+
+  remember(name: string, change: Partial<Memory>, run?: RitualRun): void {
+    const armed = this.#armed.get(name);
+    if (!armed) return;
+    armed.memory = { ...armed.memory, ...change };
+    this.#track(this.#parts.store.saveRitualState(UNIT, name, armed.memory));
+    this.#parts.report(armed.schedule, armed.memory, run);
+  }
+
+  /** Absent if no such schedule is in force. */
+  async runNow(name: string): Promise<RitualRun | undefined> {
+    const armed = this.#armed.get(name);
+    return armed && this.#fire(armed, this.#runOf(name, newId(), 'Run by hand'));
+  }
+
+  halt(): void {
+    this.#halted = true;
+    this.#timetable[Symbol.dispose]();
+  }
+
+  /** Resolves when no run is going and all is stored. */
+  async settled(): Promise<void> {
+    while (this.#tasks.size > 0) await Promise.all(this.#tasks);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.halt();
+    await this.settled();
+  }
+
+  #arm(schedule: Schedule): void {
+    const { name, timezone } = schedule;
+    const known = this.#armed.get(name);
+    if (known?.schedule === schedule) return;
+    const now = this.#parts.clock.now();
+    const words = `${schedule.schedule} ${timezone ?? ''}`;
+    const earlier = known?.memory ?? memorySchema.safeParse(this.#stored.get(name)).data;
+    const kept = earlier?.rule === words ? earlier : undefined;
+    const memory = kept ?? { rule: words, since: now, failures: 0 };
+    const armed: Armed = Object.assign(known ?? { line: new Serial(), active: 0 }, {
+      schedule,
+      memory,
+    });
+    this.#armed.set(name, armed);
+    // An edit is the person's answer to whatever made it fail.
+    if (known || !kept) this.remember(name, { failures: 0 });
+    else this.#parts.report(schedule, memory);
+
+    const rule = new Rule(schedule.schedule, timezone);
+    armed.slots?.[Symbol.dispose]();
+    armed.slots = this.#timetable.follow(rule, memory.since, (due) =>
+      this.#track(this.#serve(armed, due)),
+    );
+    if (!kept && rule.once !== undefined && rule.once <= now) {
+      this.#track(this.#record(name, rule.once, 'missed', 'Its time had passed when it was saved'));
+    }
+  }
+
+  async #serve(armed: Armed, { first, latest }: Due): Promise<void> {
+    const { name, missed } = armed.schedule;
+    const late = this.#parts.clock.now() - latest > LATE_MS;
+    const slot = isoOf(latest);
+    if (first < latest && !this.isStopped(name)) {
+      await this.#record(
+        name,
+        first,
+        'missed',
+        `Missed the slots from ${isoOf(first)} to before ${slot}`,
+      );
+    }
+    if (late && missed === 'skip')
+      await this.#record(name, latest, 'missed', `Missed the slot at ${slot}`);
+    else if (!this.isStopped(name))
+      await this.#fire(armed, this.#runOf(name, slot, late ? `Late, for ${slot}` : undefined));
+    this.remember(name, { since: latest });
+  }
+
+  async #fire(armed: Armed, run: RitualRun): Promise<RitualRun> {
+    const { runs } = this.#parts;
+    const room = armed.schedule.overlap === 'queue' ? 1 + MAX_QUEUED_RUNS : 1;
+    if (armed.active >= room) {
+      const note =
+        room === 1 ? 'The last run was still going' : `${MAX_QUEUED_RUNS} runs were queued already`;
+      const skipped = { ...run, status: 'skipped', note } as const;
+      await runs.claim(skipped);
+      return skipped;
+    }
+    armed.active++;
+    const claim = runs.claim(run);
+    const carriedOut = armed.line.run(async () => {
+      if (await claim) await this.#carryOut(armed, run);
+    });
+    this.#track(carriedOut.finally(() => armed.active--));
+    await claim;
+    return run;
+  }
+
+  async #carryOut({ schedule }: Armed, claimed: RitualRun): Promise<void> {
+    const { runs, clock } = this.#parts;
+    if (this.#halted) return;
+    let run: RitualRun;
+    try {
+      const { work, ended } = await this.#parts.start(schedule);
+      await runs.save({
+        ...claimed,
+        status: 'running',
+        delegation: work.id,
+        session: work.session,
+      });
+      const { outcome, session } = await ended;
+      const status = outcome.cause === 'shutdown' ? 'interrupted' : outcome.status;
+      run = { ...claimed, status, delegation: work.id, session, endedAt: clock.now() };
+    } catch (error) {
+      run = { ...claimed, status: 'failed', note: messageOf(error), endedAt: clock.now() };
+    }
+    await runs.save(run);
+    if (run.status === 'cancelled' || run.status === 'interrupted') return;
+    const failures =
+      run.status === 'completed' ? 0 : (this.#armed.get(run.name)?.memory.failures ?? 0) + 1;
+    this.remember(
+      run.name,
+      { failures, unread: schedule.deliver === 'inbox' ? run.id : undefined },
+      run,
+    );
+  }
+
+  #record(name: string, slot: number, status: RitualRun['status'], note: string): Promise<boolean> {
+    return this.#parts.runs.claim({ ...this.#runOf(name, isoOf(slot), note), status });
+  }
+
+  #runOf(name: string, key: string, note?: string): RitualRun {
+    return {
+      id: newId(),
+      unit: UNIT,
+      name,
+      key,
+      status: 'queued',
+      at: this.#parts.clock.now(),
+      note,
+    };
+  }
+
+  #track(task: Promise<unknown>): void {
+    const tracked = task
+      .catch((error: unknown) =>
+        this.#parts.log.error({ err: error }, 'a schedule could not be stored'),
+      )
+      .finally(() => this.#tasks.delete(tracked));
+    this.#tasks.add(tracked);
+  }
+}
+
+function isoOf(time: number): string {
+  return new Date(time).toISOString();
+}

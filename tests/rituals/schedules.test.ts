@@ -1,0 +1,103 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { family, FULL } from '../sessions/family.ts';
+import { startTestFleet } from '../support/fleet.ts';
+import { create } from './setup.ts';
+
+const NEVER = '0 0 29 2 *';
+
+async function withSchedule(entry: object) {
+  const fleet = await family({ coder: FULL });
+  await create(fleet, 'schedules', {
+    name: 'job',
+    schedule: NEVER,
+    target: { name: 'coder' },
+    prompt: 'say digest',
+    ...entry,
+  });
+  const { rituals } = fleet.operator;
+  return {
+    ...fleet,
+    runNow: () => rituals.runSchedule({ name: 'job' }),
+    statuses: async () =>
+      (await rituals.runs({ unit: 'schedules', name: 'job' })).items
+        .map(({ status }) => status)
+        .reverse(),
+  };
+}
+
+test('a slot fires by the real clock, and its result waits in the Inbox across a restart', async () => {
+  const fleet = await withSchedule({ schedule: new Date(Date.now() + 3000).toISOString() });
+  const file = join(fleet.home.workspace, 'schedules', 'job.yaml');
+  const written = readFileSync(file, 'utf8');
+  expect(await fleet.nextQuestion()).toMatchObject({ kind: 'result', detail: 'digest' });
+  expect((await fleet.operator.delegations.list({})).items).toMatchObject([
+    { from: 'schedule:job' },
+  ]);
+  await fleet.stop();
+
+  const { operator } = await startTestFleet({ root: fleet.root });
+  await expect.poll(() => operator.inbox.list()).toMatchObject({ items: [{ detail: 'digest' }] });
+  expect((await operator.rituals.runs({ unit: 'schedules' })).items).toHaveLength(1);
+  expect(readFileSync(file, 'utf8')).toBe(written);
+});
+
+test.each([
+  ['skip', ['completed', 'skipped']],
+  ['queue', ['completed', 'completed']],
+])('overlap: %s leaves %j', async (overlap, expected) => {
+  const { runNow, statuses, cwd } = await withSchedule({ overlap, prompt: 'think-until go' });
+  await runNow();
+  await runNow();
+  writeFileSync(join(cwd, 'go'), '');
+  await expect.poll(statuses).toEqual(expected);
+});
+
+test('after repeated failures it stops and says so', async () => {
+  const { statuses, nextQuestion, rest } = await withSchedule({
+    schedule: '* * * * * *',
+    target: { name: 'nobody' },
+    maxFailures: 2,
+    deliver: 'none',
+  });
+  expect(await nextQuestion()).toMatchObject({ kind: 'stopped' });
+  expect(await statuses()).toEqual(['failed', 'failed']);
+  expect(JSON.stringify((await rest('GET', '/schedules/job')).body)).toMatch(
+    /Stopped after.*No agent matches nobody/,
+  );
+});
+
+test('Pause all holds its work', async () => {
+  const { runNow, operator, child, files } = await withSchedule({ prompt: 'write a 1' });
+  await operator.pauseAll();
+  await runNow();
+  await child('coder', 'paused');
+  expect(files()).toEqual([]);
+});
+
+test('a rule is shown in words with its next five runs, or refused with its cause', async () => {
+  const { rest, operator } = await startTestFleet();
+  const { words, next } = await operator.rituals.previewSchedule({
+    schedule: '0 2 * * MON',
+    timezone: 'UTC',
+  });
+  expect(words).toMatch(/02:00.*Monday/);
+  expect(next.map((at) => new Date(at).toUTCString().replace(/,.*\d{4}/, ''))).toEqual(
+    Array(5).fill('Mon 02:00:00 GMT'),
+  );
+
+  const job = { name: 'bad', schedule: NEVER, target: { name: 'w' }, prompt: 'x' };
+  for (const [fault, cause] of [
+    [{ schedule: '0 25 * * *' }, 'hour'],
+    [{ schedule: 'nightly' }, 'five or six'],
+    [{ schedule: '0 0 30 2 *' }, 'no date'],
+    [{ timezone: 'Mars/Base' }, 'timezone'],
+    [{ workflow: 'both' }, 'either'],
+  ] as const) {
+    expect(await rest('POST', '/schedules', { ...job, ...fault })).toMatchObject({
+      status: 400,
+      body: { message: expect.stringContaining(cause) },
+    });
+  }
+});
