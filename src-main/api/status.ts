@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { Refusal } from '../base/refusal.ts';
+import { isHeld } from '../sessions/family.ts';
 import { AT_REST } from '../sessions/state.ts';
 import { inboxOf } from './inbox.ts';
 import { CANCELLED, OPERATOR, type ApiParts } from './parts.ts';
@@ -78,7 +79,9 @@ function statusOf(parts: ApiParts): Status {
 
 function activityOf(parts: ApiParts, ungatedWork: number): Activity {
   if (inboxOf(parts).length > 0) return 'needs-you';
-  const states = parts.sessions.all().map(({ ownState }) => ownState);
+  const states = parts.sessions
+    .all()
+    .map((session) => (isHeld(session) ? 'paused' : session.ownState));
   if (ungatedWork > 0 || states.some((state) => !AT_REST.has(state))) return 'working';
   return parts.sessions.pausedAll || states.includes('paused') ? 'paused' : 'idle';
 }

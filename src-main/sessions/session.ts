@@ -278,7 +278,7 @@ export class Session {
         return this.#process.launch();
       case 'relaunch':
         this.checkpoint.settle();
-        this.#scribe.notice(`${effect.cause} Restarting it in ${effect.afterSecs} s.`);
+        this.#scribe.notice(`Restarting in ${effect.afterSecs} s. ${effect.cause}`);
         return this.#process.relaunch(effect.afterSecs);
       case 'prompt':
         return void this.#turn?.run(effect.text).then((report) => {
@@ -321,7 +321,8 @@ export class Session {
     this.#turn = undefined;
     this.#parts.router.report(turn.delegation, report);
     // The router's outcome is the one that counts: a deadline may have come first.
-    const { status, error } = turn.delegation.outcome ?? report;
+    const counted = this.endState === 'interrupted' ? undefined : turn.delegation.outcome;
+    const { status, error } = counted ?? report;
     if (status !== 'completed') this.#facts = { ...this.#facts, error };
     this.#scribe.write({ type: 'outcome', status, error });
     this.#scribe.delegation = undefined;

@@ -74,7 +74,7 @@ export class Turn implements Disposable {
       const ending = await this.#prompt(text, stopped);
       if (ending instanceof RateLimited) {
         if (agent.fallback !== undefined) {
-          scribe.notice(`${ending.message} Handing over to ${agent.fallback}.`);
+          scribe.notice(`Handing over to ${agent.fallback}. ${ending.message}`);
           return delegator.handOver(agent.fallback, this.delegation.prompt, stopped);
         }
         await this.#waitOut(ending, stopped);
@@ -112,7 +112,7 @@ export class Turn implements Disposable {
     const { clock, session, scribe } = this.#parts;
     const usual = RATE_LIMIT_WAITS_SECS[this.#rateLimits++] ?? Math.max(...RATE_LIMIT_WAITS_SECS);
     const seconds = Math.min(Math.max(retryAfterSecs ?? usual, 1), MAX_RATE_LIMIT_WAIT_SECS);
-    scribe.notice(`${message} Trying again in ${seconds} s.`);
+    scribe.notice(`Trying again in ${seconds} s. ${message}`);
     this.resumesAt = clock.now() + seconds * 1000;
     session.changed();
     await sleep(clock, seconds * 1000, stopped);
