@@ -21,6 +21,8 @@ interface Tracked {
   output?: string;
   /** It waits at the gate, so it is not acting whatever the agent says. */
   held: boolean;
+  /** It has come to the gate. */
+  asked?: boolean;
   /** The agent reports on it, and so can be expected to report its end. */
   announced: boolean;
   /** The vendor's name for its tool. */
@@ -35,6 +37,8 @@ interface Tracked {
 /** Joins all that an agent says of each tool call, and works out which calls may be acting. */
 export class Calls {
   readonly #calls = new Map<string, Tracked>();
+  /** How many calls the agent has made under each of its ids. Some use one id for all. */
+  readonly #uses = new Map<string, number>();
   readonly #cwd: string;
   readonly #dialect: Dialect;
   readonly #report: (update: CallUpdate) => void;
@@ -47,8 +51,19 @@ export class Calls {
     this.#report = report;
   }
 
+  /** An announcement describes its call in full, so nothing said before under that id counts. */
+  announced(update: ToolCallUpdate): void {
+    const known = this.#latest(update.toolCallId);
+    if (known?.announced) {
+      const waits = (update.status ?? 'pending') === 'pending';
+      if (isOver(known) || (known.asked && waits)) this.#beginAnother(update.toolCallId);
+      else if (!known.asked && !this.#dialect.hook) known.call = blank(known.call);
+    }
+    this.updated(update);
+  }
+
   updated(update: ToolCallUpdate): void {
-    const tracked = this.#track(update);
+    const tracked = this.#track(this.#underOwnId(update));
     tracked.announced = true;
     const early = this.onBypass && this.#dialect.hook?.announcesEarly && !tracked.passed;
     const reported = early && update.status === 'in_progress' ? undefined : update.status;
@@ -62,10 +77,16 @@ export class Calls {
       this.onBypass?.(tracked.call);
   }
 
-  /** Notes a permission request. True if the gate has already let the call through, at its hook. */
-  requested(update: ToolCallUpdate): boolean {
-    const { hooked, passed } = this.#track(update);
-    return hooked === true && passed === true;
+  /**
+   * Notes a permission request. Each is a call of its own, so that no verdict answers two.
+   * `passed` if the gate has already let the call through, at its hook.
+   */
+  requested(update: ToolCallUpdate): { id: string; passed: boolean } {
+    const known = this.#latest(update.toolCallId);
+    if (known && (known.asked || isOver(known))) this.#beginAnother(update.toolCallId);
+    const own = this.#underOwnId(update);
+    const { hooked, passed } = this.#track(own);
+    return { id: own.toolCallId, passed: hooked === true && passed === true };
   }
 
   hooked(id: string, { name, input }: ToolUse): Call {
@@ -89,6 +110,7 @@ export class Calls {
     }
     const tracked = this.#track({ toolCallId: id });
     tracked.held = true;
+    tracked.asked = true;
     this.#set(tracked, 'pending');
     const diffs = await withOverwrittenText(tracked.call.diffs);
     tracked.call = { ...tracked.call, diffs };
@@ -115,9 +137,7 @@ export class Calls {
 
   /** Forgets finished calls. Not done when a turn ends, since a late update may follow that. */
   turnStarted(): void {
-    for (const [id, { status }] of this.#calls) {
-      if (status !== 'pending' && status !== 'running') this.#calls.delete(id);
-    }
+    for (const [id, tracked] of this.#calls) if (isOver(tracked)) this.#calls.delete(id);
   }
 
   turnEnded(ending: 'completed' | 'cancelled'): void {
@@ -125,6 +145,29 @@ export class Calls {
       if (tracked.status === 'running') this.#set(tracked, ending);
       if (tracked.status === 'pending' && !tracked.held) this.#set(tracked, 'cancelled');
     }
+  }
+
+  #ownId(agentsId: string): string {
+    const uses = this.#uses.get(agentsId) ?? 0;
+    return uses > 1 ? `${agentsId}#${uses}` : agentsId;
+  }
+
+  #latest(agentsId: string): Tracked | undefined {
+    return this.#calls.get(this.#ownId(agentsId));
+  }
+
+  #underOwnId(update: ToolCallUpdate): ToolCallUpdate {
+    if (!this.#latest(update.toolCallId)) this.#beginAnother(update.toolCallId);
+    return { ...update, toolCallId: this.#ownId(update.toolCallId) };
+  }
+
+  #beginAnother(agentsId: string): void {
+    // A hook describes each call afresh, and goes by the agent's ids.
+    if (this.#dialect.hook) return;
+    const earlier = this.#latest(agentsId);
+    // Whatever the agent says from now on is about the new call.
+    if (earlier) earlier.announced = false;
+    this.#uses.set(agentsId, (this.#uses.get(agentsId) ?? 0) + 1);
   }
 
   #track(update: ToolCallUpdate): Tracked {
@@ -147,6 +190,14 @@ export class Calls {
     tracked.reported = update;
     this.#report(update);
   }
+}
+
+function isOver({ status }: Tracked): boolean {
+  return status !== 'pending' && status !== 'running';
+}
+
+function blank({ id, title }: Call): Call {
+  return { id, title, kind: 'other', paths: [], diffs: [] };
 }
 
 function nextOutput({ output }: Tracked, update: ToolCallUpdate): string | undefined {

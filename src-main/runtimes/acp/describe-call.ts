@@ -20,12 +20,15 @@ const KINDS: Record<ToolKind, CallKind> = {
 
 /** Agents name their arguments as they like; these are the usual names. */
 const COMMAND_ARGUMENTS = ['command', 'cmd'];
+const WORD_LIST_ARGUMENTS = ['args', 'argv', 'arguments'];
 const PATH_ARGUMENTS = [
   'path',
   'file_path',
   'filePath',
   'notebook_path',
   'workdir',
+  'cwd',
+  'destination',
   'dir_path',
   'directory',
 ];
@@ -61,7 +64,7 @@ export function describeCall(
   // An MCP server may call its tools what it likes.
   const kind = name?.startsWith('mcp__') ? 'other' : (context.kind ?? declared);
   const runs = name === undefined || kind === 'shell';
-  const given = argumentsNamed(COMMAND_ARGUMENTS, rawInput).map(unwrapped)[0] ?? known?.command;
+  const given = commandIn(rawInput) ?? known?.command;
   const command = runs ? given : undefined;
   const diffs = diffsIn(update, cwd, known?.diffs ?? [], kind);
   const named = [
@@ -107,6 +110,14 @@ function diffsIn(
     }),
   );
   return diffs.length > 0 ? diffs : known;
+}
+
+/** Some agents give the program and its arguments apart, and the program alone may look harmless. */
+function commandIn(input: unknown): string | undefined {
+  const [program] = argumentsNamed(COMMAND_ARGUMENTS, input);
+  if (program === undefined) return undefined;
+  const words = argumentsNamed(WORD_LIST_ARGUMENTS, input).filter(Boolean);
+  return unwrapped([program, ...words].join(' '));
 }
 
 function unwrapped(command: string): string {

@@ -47,6 +47,8 @@ export class Reporter {
         break;
       }
       case 'tool_call':
+        this.calls.announced(update);
+        break;
       case 'tool_call_update':
         this.calls.updated(update);
         break;
@@ -81,22 +83,23 @@ export class Reporter {
       return option && { outcome: { outcome: 'selected', optionId: option.optionId } };
     };
     const allowance = select('allow_once');
-    const passed = this.calls.requested(toolCall) && !this.#stopped.aborted;
-    if (passed && allowance) return allowance;
+    const { id, passed } = this.calls.requested(toolCall);
+    if (passed && allowance && !this.#stopped.aborted) return allowance;
     const objection = allowance ? undefined : ONLY_FOR_GOOD;
-    const { decision } = await this.judge(toolCall.toolCallId, withdrawnByAgent, objection);
+    const { decision } = await this.judge(id, withdrawnByAgent, objection);
     if (decision === 'cancelled') return CANCELLED;
     return (decision === 'allow' ? allowance : select('reject_once')) ?? CANCELLED;
   }
 
-  /** Takes a known call to the gate. An `objection` denies it even if the gate allows it. */
+  /** Takes a known call to the gate. With an `objection` it is denied, and nobody is asked. */
   async judge(id: string, withdrawnByAgent = this.#stopped, objection?: string): Promise<Verdict> {
     const withdrawn = AbortSignal.any([withdrawnByAgent, this.#stopped]);
     const call = await this.calls.hold(id);
-    let verdict = await unless(withdrawn, () => this.#host.ask(call, withdrawn));
+    let verdict: Verdict = objection
+      ? { decision: 'deny', note: objection }
+      : await unless(withdrawn, () => this.#host.ask(call, withdrawn));
     // Checked again: some agents run a call that is allowed after they were told to cancel.
     if (withdrawn.aborted) verdict = { decision: 'cancelled' };
-    if (verdict.decision === 'allow' && objection) verdict = { decision: 'deny', note: objection };
     if (verdict.decision === 'deny') this.calls.answered(id, 'denied', verdict.note);
     else this.calls.answered(id, verdict.decision === 'allow' ? 'running' : 'cancelled');
     return verdict;
