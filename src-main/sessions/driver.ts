@@ -1,6 +1,6 @@
 import type { Call, Verdict } from '../gate/call.ts';
 import type { GateLevel } from '../plane/member.ts';
-import type { CallStatus, PlanStep } from './transcript.ts';
+import type { AgentEvent } from './transcript.ts';
 
 /** Totals for the session so far. What an agent does not report is absent, never zero. */
 export interface Usage {
@@ -8,18 +8,7 @@ export interface Usage {
   readonly costUsd?: number;
 }
 
-export type AgentUpdate =
-  | { readonly type: 'text'; readonly role: 'message' | 'thought'; readonly text: string }
-  | {
-      readonly type: 'call';
-      /** All that is known of the call by now. */
-      readonly call: Call;
-      /** `running` from the moment that it may be acting until it is known to have finished. */
-      readonly status: CallStatus;
-      readonly output?: string;
-    }
-  | { readonly type: 'plan'; readonly steps: readonly PlanStep[] }
-  | { readonly type: 'usage'; readonly usage: Usage };
+export type AgentUpdate = AgentEvent | { readonly type: 'usage'; readonly usage: Usage };
 
 /** The session, as its driver sees it. */
 export interface DriverHost {

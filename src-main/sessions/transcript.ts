@@ -8,18 +8,23 @@ export interface PlanStep {
   readonly status: 'pending' | 'in_progress' | 'completed';
 }
 
-export type TranscriptEvent =
-  | { readonly type: 'prompt'; readonly from: string; readonly text: string }
+/** What an agent says and does. */
+export type AgentEvent =
   /** Continues the previous event if that is text of the same role. */
   | { readonly type: 'text'; readonly role: 'message' | 'thought'; readonly text: string }
-  /** Replaces the earlier events of the same call. */
+  /** All that is known of a call by now, which replaces its earlier events. */
   | {
       readonly type: 'call';
       readonly call: Call;
+      /** `running` from the moment that it may be acting until it is known to have finished. */
       readonly status: CallStatus;
       readonly output?: string;
     }
-  | { readonly type: 'plan'; readonly steps: readonly PlanStep[] }
+  | { readonly type: 'plan'; readonly steps: readonly PlanStep[] };
+
+export type TranscriptEvent =
+  | AgentEvent
+  | { readonly type: 'prompt'; readonly from: string; readonly text: string }
   /** Something that the person or Flotilla did, such as a pause or a denial. */
   | { readonly type: 'notice'; readonly text: string }
   | { readonly type: 'outcome'; readonly status: Ending; readonly error?: string };

@@ -78,7 +78,7 @@ describe.each(VENDORS)('%s', (vendor, { read, search, subagent, subagentOff, cos
     const root = processes.find(({ parent }) => !processes.some(({ pid }) => pid === parent))!;
     process.kill(root.pid, 'SIGKILL');
 
-    await expect.poll(session.transcript).toContain('Restarting it');
+    await expect.poll(session.transcript).toContain('Restarting in');
     await session.control('prompt', { prompt: script({ recall: 'marlin-\\d' }) });
     await session.control('prompt', {
       prompt: script([{ shell: 'touch a' }, { shell: 'touch b' }]),

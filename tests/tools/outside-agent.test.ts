@@ -93,9 +93,9 @@ test('it delegates to a dial-in worker, with its budget as the deadline', async 
     prompt: 'hi',
     deadline_secs: 60,
   });
-  const forward = await worker.next('cp/delegate');
+  const forward = (await worker.next('cp/delegate')) as { deadline: string };
   expect(forward).toMatchObject({ from: 'local/editor', chain: ['local/editor'] });
-  expect(Date.parse(String(forward?.deadline))).toBeLessThanOrEqual(Date.now() + 60_000);
+  expect(Date.parse(forward.deadline)).toBeLessThanOrEqual(Date.now() + 60_000);
   await worker.call('cp/delegate_result', { ...forward, status: 'failed', error: 'no' });
   expect(await spawned).toMatchObject({ kind: 'terminal', status: 'failed', error: 'no' });
 });

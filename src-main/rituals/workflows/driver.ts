@@ -164,7 +164,8 @@ export class WorkflowDriver implements Driver {
         return this.#delegate(call, task, progress);
       throw error;
     }
-    for (progress(now()); ;) {
+    progress(now());
+    for (;;) {
       const news = await delegator.check(handle, Infinity);
       if (news.kind === 'terminal')
         return { ...now(), output: news.result, error: news.error, thread: news.thread };
