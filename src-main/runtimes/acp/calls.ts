@@ -54,16 +54,16 @@ export class Calls {
   /** An announcement describes its call in full, so nothing said before under that id counts. */
   announced(update: ToolCallUpdate): void {
     const known = this.#latest(update.toolCallId);
-    if (known?.announced) {
-      const waits = (update.status ?? 'pending') === 'pending';
-      if (isOver(known) || (known.asked && waits)) this.#beginAnother(update.toolCallId);
-      else if (!known.asked && !this.#dialect.hook) known.call = blank(known.call);
+    const waits = (update.status ?? 'pending') === 'pending';
+    const another = known?.announced && (isOver(known) || (known.asked && waits));
+    if (known?.announced && !another && !known.asked && !this.#dialect.hook) {
+      known.call = blank(known.call);
     }
-    this.updated(update);
+    this.updated(update, another);
   }
 
-  updated(update: ToolCallUpdate): void {
-    const tracked = this.#track(this.#underOwnId(update));
+  updated(update: ToolCallUpdate, another = false): void {
+    const tracked = this.#track(this.#underOwnId(update, another));
     tracked.announced = true;
     const early = this.onBypass && this.#dialect.hook?.announcesEarly && !tracked.passed;
     const reported = early && update.status === 'in_progress' ? undefined : update.status;
@@ -83,8 +83,7 @@ export class Calls {
    */
   requested(update: ToolCallUpdate): { id: string; passed: boolean } {
     const known = this.#latest(update.toolCallId);
-    if (known && (known.asked || isOver(known))) this.#beginAnother(update.toolCallId);
-    const own = this.#underOwnId(update);
+    const own = this.#underOwnId(update, known && (known.asked ?? isOver(known)));
     const { hooked, passed } = this.#track(own);
     return { id: own.toolCallId, passed: hooked === true && passed === true };
   }
@@ -156,18 +155,16 @@ export class Calls {
     return this.#calls.get(this.#ownId(agentsId));
   }
 
-  #underOwnId(update: ToolCallUpdate): ToolCallUpdate {
-    if (!this.#latest(update.toolCallId)) this.#beginAnother(update.toolCallId);
-    return { ...update, toolCallId: this.#ownId(update.toolCallId) };
-  }
-
-  #beginAnother(agentsId: string): void {
+  /** With `another`, the update is about a new call, whatever its id. */
+  #underOwnId(update: ToolCallUpdate, another = false): ToolCallUpdate {
     // A hook describes each call afresh, and goes by the agent's ids.
-    if (this.#dialect.hook) return;
-    const earlier = this.#latest(agentsId);
+    if (this.#dialect.hook) return update;
+    const { toolCallId } = update;
+    const earlier = this.#latest(toolCallId);
+    if (another || !earlier) this.#uses.set(toolCallId, (this.#uses.get(toolCallId) ?? 0) + 1);
     // Whatever the agent says from now on is about the new call.
-    if (earlier) earlier.announced = false;
-    this.#uses.set(agentsId, (this.#uses.get(agentsId) ?? 0) + 1);
+    if (another && earlier) earlier.announced = false;
+    return { ...update, toolCallId: this.#ownId(toolCallId) };
   }
 
   #track(update: ToolCallUpdate): Tracked {
