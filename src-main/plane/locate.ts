@@ -15,7 +15,18 @@ export interface Place {
  * `namespace/name`; otherwise `local` wins, and a match in several other namespaces is ambiguous.
  */
 export function locate(roster: Roster, target: Target, namespace?: string): Place {
-  const places = (namespace === undefined ? roster.namespaces() : [namespace])
+  const places = placesOf(roster, target, namespace);
+  const chosen =
+    places.length === 1 ? places[0] : places.find((place) => place.namespace === LOCAL_NAMESPACE);
+  if (chosen) return chosen;
+  if (places.length === 0) throw new Refusal('not-found', `No agent matches ${nameOf(target)}.`);
+  const names = places.map((place) => place.namespace).join(' and ');
+  throw new Refusal('invalid', `${nameOf(target)} matches agents in ${names}. Name the namespace.`);
+}
+
+/** Each namespace in which something matches. */
+export function placesOf(roster: Roster, target: Target, namespace?: string): Place[] {
+  return (namespace === undefined ? roster.namespaces() : [namespace])
     .map((place) => {
       const within = target.name?.startsWith(`${place}/`)
         ? { name: target.name.slice(place.length + 1) }
@@ -24,13 +35,6 @@ export function locate(roster: Roster, target: Target, namespace?: string): Plac
       return { namespace: place, target: within, members };
     })
     .filter(({ members }) => members.length > 0);
-
-  const chosen =
-    places.length === 1 ? places[0] : places.find((place) => place.namespace === LOCAL_NAMESPACE);
-  if (chosen) return chosen;
-  if (places.length === 0) throw new Refusal('not-found', `No agent matches ${nameOf(target)}.`);
-  const names = places.map((place) => place.namespace).join(' and ');
-  throw new Refusal('invalid', `${nameOf(target)} matches agents in ${names}. Name the namespace.`);
 }
 
 export function nameOf({ name, labels = {} }: Target): string {

@@ -1,7 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { family, FULL } from '../sessions/family.ts';
+import { DialIn } from '../support/dial-in.ts';
 import { startTestFleet } from '../support/fleet.ts';
 import { create } from './setup.ts';
 
@@ -100,4 +103,29 @@ test('a rule is shown in words with its next five runs, or refused with its caus
       body: { message: expect.stringContaining(cause) },
     });
   }
+});
+
+test('a slot that passed while Flotilla was off runs once its dial-in agent is back', async () => {
+  const worker = {
+    key: 'worker-key-for-tests-0123456789',
+    namespace: 'local',
+    name: 'w',
+    type: 'worker',
+  };
+  const before = await startTestFleet({ settings: stringify({ agents: [worker] }) });
+  await create(before, 'schedules', {
+    name: 'job',
+    schedule: '0 0 1 1 *',
+    target: { name: 'w' },
+    prompt: 'go',
+  });
+  await before.stop();
+  using database = new DatabaseSync(before.home.database);
+  database.exec(`UPDATE ritual_states SET state = json_set(state, '$.since', 0)`);
+
+  const { url, operator } = await startTestFleet({ root: before.root });
+  const runs = async () => (await operator.rituals.runs({ unit: 'schedules' })).items;
+  await expect.poll(runs).toMatchObject([{ status: 'queued' }, { status: 'missed' }]);
+  using back = await DialIn.register(url, worker);
+  expect(await back.next('cp/delegate')).toMatchObject({ from: 'schedule:job', prompt: 'go' });
 });

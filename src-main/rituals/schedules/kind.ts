@@ -1,9 +1,9 @@
 import type { SchedulePort, SchedulePreview } from '../../api/rituals.ts';
-import type { Clock } from '../../base/clock.ts';
+import { sleep, type Clock } from '../../base/clock.ts';
 import { differs } from '../../base/raises.ts';
 import { messageOf, Refusal } from '../../base/refusal.ts';
 import type { RitualRun } from '../../history/ritual-run.ts';
-import { locate } from '../../plane/locate.ts';
+import { locate, placesOf } from '../../plane/locate.ts';
 import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../../registry/kind.ts';
 import { dispatch, targetOf, type DispatchParts } from '../job.ts';
 import { RunLog } from '../run-log.ts';
@@ -13,6 +13,8 @@ import { Scheduler, UNIT } from './scheduler.ts';
 import { scheduleSchema, type Schedule } from './schema.ts';
 
 const RUNS_PREVIEWED = 5;
+/** Dial-in clients back off for up to 30 s between tries to reconnect. */
+const AGENT_GRACE_SECS = 60;
 
 type Needs = DispatchParts & ReportsParts & { readonly clock: Clock };
 type Parts = Needs & KindParts<Schedule>;
@@ -31,6 +33,7 @@ class Schedules implements Adapter<Schedule>, SchedulePort {
   readonly #parts: Parts;
   readonly #runs: RunLog;
   readonly #owned = new AsyncDisposableStack();
+  readonly #halted = new AbortController();
   #scheduler?: Scheduler;
 
   constructor(parts: Parts) {
@@ -48,7 +51,10 @@ class Schedules implements Adapter<Schedule>, SchedulePort {
         ...parts,
         store: history.rituals,
         runs: this.#runs,
-        start: (schedule) => dispatch(parts, `schedule:${schedule.name}`, schedule),
+        start: async (schedule, late) => {
+          if (late) await this.#awaitAgent(schedule);
+          return dispatch(parts, `schedule:${schedule.name}`, schedule);
+        },
         report: (...news) => reports.report(...news),
       },
       await history.rituals.ritualStates(UNIT),
@@ -65,6 +71,7 @@ class Schedules implements Adapter<Schedule>, SchedulePort {
 
   /** From now on a slot waits for the next start, since the fleet would refuse it. */
   halt(): void {
+    this.#halted.abort();
     this.#scheduler?.halt();
   }
 
@@ -124,5 +131,13 @@ class Schedules implements Adapter<Schedule>, SchedulePort {
   async [Symbol.asyncDispose](): Promise<void> {
     await this.#runs.loaded;
     await this.#owned.disposeAsync();
+  }
+
+  async #awaitAgent(schedule: Schedule): Promise<void> {
+    const { roster, clock } = this.#parts;
+    for (let waited = 0; waited < AGENT_GRACE_SECS; waited++) {
+      if (placesOf(roster, targetOf(schedule)).length > 0) return;
+      await sleep(clock, 1000, this.#halted.signal);
+    }
   }
 }

@@ -33,7 +33,8 @@ export interface SchedulerParts {
   readonly log: Log;
   readonly store: RitualStore;
   readonly runs: RunLog;
-  start(schedule: Schedule): Promise<Dispatched>;
+  /** A `late` run comes just after a sleep or a start, when its agent may not be back yet. */
+  start(schedule: Schedule, late: boolean): Promise<Dispatched>;
   /** A schedule was taken up, or its memory has changed; `run` is the one that has just ended. */
   report(schedule: Schedule, memory: Memory, run?: RitualRun): void;
 }
@@ -153,11 +154,15 @@ export class Scheduler implements AsyncDisposable {
     if (late && missed === 'skip')
       await this.#record(name, latest, 'missed', `Missed the slot at ${slot}`);
     else if (!this.isStopped(name))
-      await this.#fire(armed, this.#runOf(name, slot, late ? `Late, for ${slot}` : undefined));
+      await this.#fire(
+        armed,
+        this.#runOf(name, slot, late ? `Late, for ${slot}` : undefined),
+        late,
+      );
     this.remember(name, { since: latest });
   }
 
-  async #fire(armed: Armed, run: RitualRun): Promise<RitualRun> {
+  async #fire(armed: Armed, run: RitualRun, late = false): Promise<RitualRun> {
     const { runs } = this.#parts;
     const room = armed.schedule.overlap === 'queue' ? 1 + MAX_QUEUED_RUNS : 1;
     if (armed.active >= room) {
@@ -170,19 +175,19 @@ export class Scheduler implements AsyncDisposable {
     armed.active++;
     const claim = runs.claim(run);
     const carriedOut = armed.line.run(async () => {
-      if (await claim) await this.#carryOut(armed, run);
+      if (await claim) await this.#carryOut(armed, run, late);
     });
     this.#track(carriedOut.finally(() => armed.active--));
     await claim;
     return run;
   }
 
-  async #carryOut({ schedule }: Armed, claimed: RitualRun): Promise<void> {
+  async #carryOut({ schedule }: Armed, claimed: RitualRun, late: boolean): Promise<void> {
     const { runs, clock } = this.#parts;
     if (this.#halted) return;
     let run: RitualRun;
     try {
-      const { work, ended } = await this.#parts.start(schedule);
+      const { work, ended } = await this.#parts.start(schedule, late);
       await runs.save({
         ...claimed,
         status: 'running',
