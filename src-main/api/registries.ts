@@ -136,5 +136,12 @@ export function registryProcedures<Entry = Record<string, unknown>>(unit: string
       .handler(({ context, input }) => ({
         entry: context.parts.registries.at(unit).parse(input.text, input.name),
       })),
+
+    format: forOperator
+      .route({ method: 'POST', path: `${all}/format`, summary: 'Write an entry into YAML text' })
+      .input(z.object({ text: z.string().default(''), entry: z.looseObject({}) }))
+      .handler(({ context, input }) => ({
+        text: context.parts.registries.at(unit).format(input.text, input.entry),
+      })),
   };
 }

@@ -27,6 +27,7 @@ export type { KindView, TestResult } from '../registry/open-kind.ts';
  *   writeSource({ name, text, revision? })
  *                                      PUT    /UNIT/NAME/source   Item; no revision makes a new file
  *   parse({ name?, text })             POST   /UNIT/parse         { entry }, to test or approve
+ *   format({ text?, entry })           POST   /UNIT/format        { text }, with its comments kept
  *
  * Invalid is 400, with a message that starts with the field, or for text with "line N: ".
  * A stale revision is 409. Where two files share a name, the file's name tells them apart.

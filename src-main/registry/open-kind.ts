@@ -1,9 +1,10 @@
 import type { Clock } from '../base/clock.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
-import { jsonSchemaOf } from './editor-schema.ts';
+import { jsonSchemaOf, schemaComment } from './editor-schema.ts';
 import { checkEntry, readEntry, refusalOf, type Named } from './entry-file.ts';
 import type { Adapter, Findings, Kind } from './kind.ts';
 import type { Registry } from './registry.ts';
+import { rewrite } from './rewrite.ts';
 
 const TEST_TIMEOUT_SECS = 120;
 
@@ -54,6 +55,11 @@ export class OpenKind<Entry extends Named> implements AsyncDisposable {
     const reading = readEntry(text, name, this.kind.schema);
     if ('cause' in reading) throw refusalOf(reading);
     return { name, ...reading.written };
+  }
+
+  /** The text as a save of `draft` would leave it. The draft may be unfinished. */
+  format(text: string, draft: object): string {
+    return (text ? '' : schemaComment(this.kind.unit)) + rewrite(text, draft);
   }
 
   approve(draft: object): Promise<void> {

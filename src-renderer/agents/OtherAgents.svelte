@@ -1,5 +1,6 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus';
+  import EditLink from '../console/EditLink.svelte';
   import { agents, status } from '../data/fleet.ts';
   import Button from '../ui/Button.svelte';
   import Glyph from '../ui/Glyph.svelte';
@@ -25,15 +26,18 @@
         <li class="row">
           <Glyph shape={enabled ? 'tick' : 'slash'} label={enabled ? 'Added' : 'Turned off'} />
           <strong>{name}</strong>
-          <span class="muted truncate">
+          <span class="grow muted truncate">
             {model ? `${model.id} at ${model.baseUrl ?? model.provider}` : command?.join(' ')}
           </span>
+          <EditLink unit="agents" item={{ file, name }} />
         </li>
       {/each}
     </ul>
   {/if}
   <p class="muted small">
-    For any other ACP agent, put a YAML file with its <code>name</code> and <code>command</code> in
+    Add any other ACP agent in the Console, or put a YAML file with its <code>name</code> and
+    <code>command</code>
+    in
     <code>{status.value?.workspace}/agents</code>. It appears here when you save it.
   </p>
 </section>
@@ -48,7 +52,7 @@
   }
   li {
     height: 42px;
-    padding-inline: 14px;
+    padding-inline: 14px 10px;
   }
   li + li {
     border-top: 1px solid var(--line);

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import EditLink from '../console/EditLink.svelte';
   import { api, type Finding, type Preset, type Trial } from '../data/api.ts';
   import { Attempt } from '../data/attempt.svelte.ts';
   import { agents } from '../data/fleet.ts';
@@ -45,6 +46,7 @@
       {/if}
     </div>
     <div class="row">
+      {#if agent}<EditLink unit="agents" item={agent} />{/if}
       {#if runnable}
         <Button disabled={testing.pending} onclick={() => testing.run(test)}>Test</Button>
       {:else}

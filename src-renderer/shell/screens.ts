@@ -3,8 +3,10 @@ import InboxIcon from '@lucide/svelte/icons/inbox';
 import KeyRound from '@lucide/svelte/icons/key-round';
 import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import Radar from '@lucide/svelte/icons/radar';
+import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
 import type { Component } from 'svelte';
 import Agents from '../agents/Agents.svelte';
+import Console from '../console/Console.svelte';
 import type { Screen } from '../data/route.ts';
 import Inbox from '../inbox/Inbox.svelte';
 import Keys from '../keys/Keys.svelte';
@@ -17,4 +19,5 @@ export const SCREENS: Record<Screen, { title: string; icon: Component; component
   inbox: { title: 'Inbox', icon: InboxIcon, component: Inbox },
   agents: { title: 'Agents', icon: Bot, component: Agents },
   keys: { title: 'Keys', icon: KeyRound, component: Keys },
+  console: { title: 'Console', icon: SlidersHorizontal, component: Console },
 };

@@ -19,7 +19,8 @@ export function parseUrl(written: string): URL | undefined {
 
 const credential = z
   .string()
-  .includes(REFERENCE, 'keep the value out of the file: store it in Keys and write ${secret:NAME}');
+  .includes(REFERENCE, 'keep the value out of the file: store it in Keys and write ${secret:NAME}')
+  .meta({ secret: true });
 
 /** One file in `workspace/a2a-endpoints/`. */
 export const endpointSchema = z
