@@ -1,7 +1,8 @@
 import { editToLive } from './edit-to-live.ts';
 import { gate } from './gate.ts';
+import { gateway } from './gateway.ts';
 import { roundTrip } from './round-trip.ts';
 import type { Scenario } from './scenario.ts';
 import { sessionStart } from './session-start.ts';
 
-export const SCENARIOS: readonly Scenario[] = [roundTrip, gate, sessionStart, editToLive];
+export const SCENARIOS: readonly Scenario[] = [roundTrip, gate, gateway, sessionStart, editToLive];

@@ -3,7 +3,7 @@ import { Refusal } from '../base/refusal.ts';
 import type { Spawned } from '../sessions/delegator.ts';
 import type { Progress } from '../sessions/progress.ts';
 import { MODES } from '../sessions/view.ts';
-import { defineTool, type Answer, type ToolCaller, type ToolSource } from './tool.ts';
+import { defineTool, sourceOf, type Answer, type ToolCaller } from './tool.ts';
 
 /** Most agents give up on a tool call after a minute. */
 const MAX_WAIT_SECS = 45;
@@ -153,8 +153,9 @@ const FOR_ANYONE = [
   ...controls,
 ];
 
-export const delegationTools: ToolSource = ({ session }) =>
-  session ? [...FOR_ANYONE, messageParent] : FOR_ANYONE;
+export const delegationTools = sourceOf(({ session }) =>
+  session ? [...FOR_ANYONE, messageParent] : FOR_ANYONE,
+);
 
 async function follow(
   { handle, assignedTo }: Spawned,

@@ -13,11 +13,15 @@ interface OpenCall {
 export class OpenCalls {
   readonly #calls = new Set<OpenCall>();
 
-  open(token: string, id: RequestId): Disposable & { readonly cancelled: AbortSignal } {
+  open(
+    token: string,
+    id: RequestId,
+  ): Disposable & { readonly cancelled: AbortSignal; readonly cancel: () => void } {
     const call = { token, id, controller: new AbortController() };
     this.#calls.add(call);
     return {
       cancelled: call.controller.signal,
+      cancel: () => call.controller.abort(),
       [Symbol.dispose]: () => void this.#calls.delete(call),
     };
   }

@@ -1,13 +1,17 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { Bus } from '../base/bus.ts';
 import type { Clock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
 import { bearerOf, sendText } from '../http/exchange.ts';
 import type { Identity } from '../plane/identity.ts';
 import type { Sessions } from '../sessions/sessions.ts';
+import type { Gateway } from './gateway/gateway.ts';
 import type { ToolServer } from './server.ts';
 import type { ToolCaller } from './tool.ts';
 
 export interface McpRouteParts {
+  readonly bus: Bus;
+  readonly gateway: Gateway;
   readonly clock: Clock;
   readonly log: Log;
   readonly sessions: Sessions;
@@ -34,7 +38,9 @@ export class McpRoute implements AsyncDisposable {
     const session = sessions.byToken(bearer);
     if (session) return pass({ delegator: session.delegator, session });
     const identity = authenticate(bearer);
-    if (identity?.type === 'primary') return pass({ delegator: sessions.delegatorFor(identity) });
+    if (identity?.type === 'primary') {
+      return pass({ delegator: sessions.delegatorFor(identity), outsider: identity });
+    }
     if (identity) {
       sendText(response, 403, `/mcp takes a primary's key, and this is a ${identity.type}'s`);
     } else {
@@ -50,6 +56,9 @@ export class McpRoute implements AsyncDisposable {
   async #load(): Promise<ToolServer> {
     const { ToolServer } = await import('./server.ts');
     const { delegationTools } = await import('./delegation-tools.ts');
-    return new ToolServer({ ...this.#parts, sources: [delegationTools] });
+    const { GatewaySource } = await import('./gateway/source.ts');
+    const { gateway, clock } = this.#parts;
+    const sources = [delegationTools, new GatewaySource(gateway, clock)];
+    return new ToolServer({ ...this.#parts, sources });
   }
 }

@@ -1,27 +1,35 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { json } from 'node:stream/consumers';
 import { toNodeHandler, type NodeMcpRequestHandler } from '@modelcontextprotocol/node';
 import {
   createMcpHandler,
+  DEFAULT_MAX_REQUEST_BODY_SIZE,
+  INTERNAL_ERROR,
   McpServer,
+  PARSE_ERROR,
   type AuthInfo,
-  type CallToolRequest,
   type CallToolResult,
   type McpHttpHandler,
-  type ServerContext,
 } from '@modelcontextprotocol/server';
+import type { Bus } from '../base/bus.ts';
 import type { Clock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
 import { Refusal } from '../base/refusal.ts';
 import { excerpt } from '../base/truncate.ts';
-import { toolCall } from '../gate/tool-call.ts';
+import { realCall, SERVER_MARK, toolCall } from '../gate/tool-call.ts';
+import { Announcements } from './announcements.ts';
 import { OpenCalls } from './open-calls.ts';
-import { resultOf, type Tool, type ToolCaller, type ToolSource } from './tool.ts';
+import { plainCallIn, type PlainCall } from './plain-call.ts';
+import { progressReporter } from './progress.ts';
+import { KEEP_ALIVE_MS, Reply } from './reply.ts';
+import { resultOf, type Invocation, type Tool, type ToolCaller, type ToolSource } from './tool.ts';
 
 /** Most agents give up on a call after a silent minute. */
 const PROGRESS_EVERY_MS = 10_000;
 const SERVER_INFO = { name: 'flotilla', version: '1' };
 
 export interface ToolServerParts {
+  readonly bus: Bus;
   readonly clock: Clock;
   readonly log: Log;
   readonly sources: readonly ToolSource[];
@@ -32,11 +40,13 @@ interface Credentials extends AuthInfo {
   readonly caller: ToolCaller;
 }
 
-/** Speaks MCP, in its 2025 versions and the newest. It keeps nothing between requests. */
+/** Speaks MCP, in its 2025 versions and the newest. It keeps no sessions. */
 export class ToolServer implements AsyncDisposable {
   readonly #parts: ToolServerParts;
   readonly #handler: McpHttpHandler;
   readonly #serve: NodeMcpRequestHandler;
+  readonly #announcements: Announcements;
+  readonly #subscription: Disposable;
   readonly #openCalls = new OpenCalls();
 
   constructor(parts: ToolServerParts) {
@@ -46,34 +56,83 @@ export class ToolServer implements AsyncDisposable {
       onerror,
     });
     this.#serve = toNodeHandler(this.#handler, { onerror });
+    this.#announcements = new Announcements(parts.clock);
+    this.#subscription = parts.bus.on('tools.changed', () => {
+      this.#handler.notify.toolsChanged();
+      this.#announcements.toolsChanged();
+    });
   }
 
-  serve(
+  async serve(
     request: IncomingMessage,
     response: ServerResponse,
     token: string,
     caller: ToolCaller,
   ): Promise<void> {
+    const { method, headers } = request;
+    if (method === 'GET' && headers.accept?.includes('text/event-stream')) {
+      this.#announcements.serve(response);
+      return;
+    }
     const auth: Credentials = { token, clientId: '', scopes: [], caller };
-    return this.#serve(Object.assign(request, { auth }), response);
+    let body: unknown;
+    // The library reads, and bounds, a body whose length is unknown or too great.
+    if (method === 'POST' && Number(headers['content-length']) <= DEFAULT_MAX_REQUEST_BODY_SIZE) {
+      body = await json(request).catch(() => undefined);
+      if (body === undefined) {
+        refuseUnreadable(response);
+        return;
+      }
+    }
+    const call = plainCallIn(request, body);
+    if (call) return this.#servePlain(call, auth, response);
+    return this.#serve(Object.assign(request, { auth }), response, body);
   }
 
   [Symbol.asyncDispose](): Promise<void> {
+    this.#subscription[Symbol.dispose]();
+    this.#announcements[Symbol.dispose]();
     return this.#handler.close();
+  }
+
+  /** The library makes a server and several streams for each request, which costs more than a call. */
+  async #servePlain(
+    { id, params }: PlainCall,
+    { token, caller }: Credentials,
+    response: ServerResponse,
+  ): Promise<void> {
+    if (response.destroyed) return;
+    const reply = new Reply(response);
+    using call = this.#openCalls.open(token, id);
+    const signal = call.cancelled;
+    const progress = progressReporter(params._meta?.progressToken, (news) => reply.send(news));
+    using _keepAlive = this.#parts.clock.every(KEEP_ALIVE_MS, () => reply.keepAlive());
+    response.once('close', call.cancel);
+    const answer = await this.#call(params, { caller, signal, progress }).then(
+      (result) => ({ id, result }),
+      () => ({ id, error: { code: INTERNAL_ERROR, message: "It failed; see Flotilla's log." } }),
+    );
+    response.off('close', call.cancel);
+    reply.end(answer);
   }
 
   #serverFor({ token, caller }: Credentials): McpServer {
     const mcp = new McpServer(SERVER_INFO);
     const { server } = mcp;
     // Plain handlers, since registering every tool for every request would cost more than the call.
-    server.registerCapabilities({ tools: {} });
-    server.setRequestHandler('tools/list', async () => ({
-      tools: (await this.#toolsFor(caller)).map(({ listing }) => listing),
-    }));
+    server.registerCapabilities({ tools: { listChanged: true } });
+    server.setRequestHandler('tools/list', async () => {
+      const lists = this.#parts.sources.map(async (source) => source.list(caller));
+      return { tools: (await Promise.all(lists)).flat() };
+    });
     server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
       using call = this.#openCalls.open(token, mcpReq.id);
-      using _progress = this.#reportProgress(mcpReq);
-      return await this.#call(params, caller, AbortSignal.any([mcpReq.signal, call.cancelled]));
+      const signal = AbortSignal.any([mcpReq.signal, call.cancelled]);
+      const progress = progressReporter(mcpReq._meta?.progressToken, (news) => {
+        // It fails only when the client has gone, which the call learns from its signal.
+        mcpReq.notify(news).catch(() => undefined);
+      });
+      return await this.#call(params, { caller, signal, progress });
     });
     server.setNotificationHandler('notifications/cancelled', ({ params }) => {
       this.#openCalls.cancel(token, params.requestId);
@@ -81,35 +140,38 @@ export class ToolServer implements AsyncDisposable {
     return mcp;
   }
 
-  async #toolsFor(caller: ToolCaller): Promise<Tool[]> {
-    return (await Promise.all(this.#parts.sources.map(async (source) => source(caller)))).flat();
-  }
-
-  async #call(
-    { name, arguments: input = {} }: CallToolRequest['params'],
-    caller: ToolCaller,
-    signal: AbortSignal,
-  ): Promise<CallToolResult> {
+  async #call(params: PlainCall['params'], invocation: Invocation): Promise<CallToolResult> {
+    const { caller, signal, progress } = invocation;
+    const { tool: name, input } = realCall(params.name, params.arguments ?? {});
+    using _stillHere = this.#parts.clock.every(PROGRESS_EVERY_MS, () => progress());
     try {
-      const tool = (await this.#toolsFor(caller)).find(({ listing }) => listing.name === name);
-      if (!tool) throw new Refusal('not-found', `There is no tool "${excerpt(name)}".`);
-      const act = (): Promise<CallToolResult> => tool.run(input, caller, signal);
+      const tool = await this.#find(name, caller);
+      const act = (): Promise<CallToolResult> => tool.run(input, invocation);
       return await (caller.session?.useTool(toolCall(name, input), act, signal) ?? act());
     } catch (error) {
-      if (error instanceof Refusal) return resultOf({ kind: 'error', message: error.message });
+      if (error instanceof Refusal) return resultOfRefusal(name, error);
       if (!signal.aborted) this.#parts.log.error({ err: error, tool: name }, 'a tool failed');
       throw error;
     }
   }
 
-  #reportProgress({ _meta, notify }: ServerContext['mcpReq']): Disposable | undefined {
-    const progressToken = _meta?.progressToken;
-    if (progressToken === undefined) return undefined;
-    let progress = 0;
-    return this.#parts.clock.every(PROGRESS_EVERY_MS, () => {
-      const params = { progressToken, progress: ++progress };
-      // It fails only when the client has gone, which the call learns from its signal.
-      notify({ method: 'notifications/progress', params }).catch(() => undefined);
-    });
+  async #find(name: string, caller: ToolCaller): Promise<Tool> {
+    for (const source of this.#parts.sources) {
+      const tool = await source.find(name, caller);
+      if (tool) return tool;
+    }
+    throw new Refusal('not-found', `There is no tool "${excerpt(name)}".`);
   }
+}
+
+function resultOfRefusal(tool: string, { message }: Refusal): CallToolResult {
+  const result = resultOf({ kind: 'error', message });
+  // A client would hold our structure against the server's output schema, and show only the misfit.
+  return tool.includes(SERVER_MARK) ? { content: result.content, isError: true } : result;
+}
+
+function refuseUnreadable(response: ServerResponse): void {
+  response.statusCode = 400;
+  const error = { code: PARSE_ERROR, message: 'Parse error: the request body is not valid JSON' };
+  new Reply(response).end({ id: null, error });
 }

@@ -1,6 +1,7 @@
-import type { CallToolResult, Tool as Listing } from '@modelcontextprotocol/server';
+import type { CallToolResult, Progress, Tool as Listing } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
+import type { Identity } from '../plane/identity.ts';
 import type { Delegator } from '../sessions/delegator.ts';
 import type { Session } from '../sessions/session.ts';
 
@@ -9,16 +10,42 @@ export interface ToolCaller {
   readonly delegator: Delegator;
   /** Absent for an outside agent, whose calls pass no gate. */
   readonly session?: Session;
+  /** Whose key an outside agent has. */
+  readonly outsider?: Identity;
+}
+
+export interface Invocation {
+  readonly caller: ToolCaller;
+  readonly signal: AbortSignal;
+  readonly progress: (report?: Progress) => void;
 }
 
 export interface Tool {
   readonly listing: Listing;
   /** Throws a `Refusal` for what the caller should read as an error. */
-  run(input: unknown, caller: ToolCaller, signal: AbortSignal): Promise<CallToolResult>;
+  run(input: unknown, invocation: Invocation): Promise<CallToolResult>;
 }
 
 /** Asked at each request, so what a caller is offered may change while it is connected. */
-export type ToolSource = (caller: ToolCaller) => readonly Tool[] | Promise<readonly Tool[]>;
+export interface ToolSource {
+  list(caller: ToolCaller): readonly Listing[] | Promise<readonly Listing[]>;
+  /** Apart from `list`, so that a call waits for no tool but its own. */
+  find(name: string, caller: ToolCaller): Tool | undefined | Promise<Tool | undefined>;
+}
+
+export function sourceOf(toolsFor: (caller: ToolCaller) => readonly Tool[]): ToolSource {
+  return {
+    list: (caller) => toolsFor(caller).map(({ listing }) => listing),
+    find: (name, caller) => toolsFor(caller).find(({ listing }) => listing.name === name),
+  };
+}
+
+declare module '../base/bus.ts' {
+  interface Events {
+    /** Some caller's list of tools is not what it was. */
+    'tools.changed': undefined;
+  }
+}
 
 export interface Answer {
   readonly kind: string;
@@ -49,7 +76,7 @@ export function defineTool<Schema extends z.ZodObject>(
   const { $schema, ...inputSchema } = z.toJSONSchema(schema, { io: 'input' });
   return {
     listing: { name, description, inputSchema: inputSchema as Listing['inputSchema'] },
-    run: async (input, caller, signal): Promise<CallToolResult> => {
+    run: async (input, { caller, signal }): Promise<CallToolResult> => {
       const parsed = schema.safeParse(input);
       if (parsed.success) return resultOf(await answer(parsed.data, caller, signal));
       const faults = parsed.error.issues.map(

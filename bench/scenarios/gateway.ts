@@ -1,0 +1,78 @@
+import { mkdtempDisposable, readFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as rest } from 'node:timers/promises';
+import { scriptedAgentCommand } from '../../tests/support/agents/index.ts';
+import { serveLocalAgents, type Api } from '../contestants/local.ts';
+import { overHttp, overStdio } from '../contestants/mcp.ts';
+import { ADDRESS, launch } from '../launch.ts';
+import { measure, type Contestant } from '../measure.ts';
+import { pairedRounds } from '../pairs.ts';
+import { markdownTable } from '../table.ts';
+import type { Scenario } from './scenario.ts';
+
+const EVERYTHING = '../../node_modules/@modelcontextprotocol/server-everything/dist/index.js';
+const COMMAND = [process.execPath, join(import.meta.dirname, EVERYTHING)];
+const LOAD = { kibibytes: 1, inFlight: 1 };
+const POLL_MS = 50;
+const MAX_POLLS = 600;
+
+export const gateway: Scenario = {
+  title: 'A tool call through the gateway and the gate',
+  async run({ rounds, seconds }) {
+    await using owned = new AsyncDisposableStack();
+    const folder = owned.use(await mkdtempDisposable(join(tmpdir(), 'flotilla-bench-'))).path;
+    const address = await launch(owned, ['tests/gateway/everything-on-http.ts'], ADDRESS, {
+      PORT: '0',
+    });
+    const serverUrl = `http://${address}/mcp`;
+    const api = await serveLocalAgents(owned, { FLOTILLA_HOME: join(folder, 'home') });
+    await api('/mcp-servers', { name: 'stdio', command: COMMAND, trust: 'trusted' });
+    await api('/mcp-servers', { name: 'HTTP', url: serverUrl, trust: 'trusted' });
+    const { url, authorization } = await borrowSession(api, join(folder, 'lent'));
+    const direct = {
+      stdio: await overStdio(owned, COMMAND),
+      HTTP: await overHttp(owned, serverUrl, {}),
+    };
+
+    const median = async (contestant: Contestant): Promise<number> =>
+      (await measure(contestant, LOAD, seconds)).median;
+    const rows = [];
+    for (const [server, bare] of Object.entries(direct)) {
+      for (const newest of [false, true]) {
+        const tool = `${server}__echo`;
+        const through = await overHttp(owned, url, { tool, authorization, newest });
+        const figures = await pairedRounds(rounds, {
+          bare: () => median(bare),
+          flotilla: () => median(through),
+          compare: (direct, flotilla) => flotilla - direct,
+        });
+        rows.push([server, newest ? '2026' : '2025', ...figures]);
+      }
+    }
+    return markdownTable(['Server', "Agent's MCP", 'Direct ms', 'Flotilla ms', 'Added ms'], rows);
+  },
+};
+
+/** Starts a turn that never ends, and gives the means to call `/mcp` as its agent. */
+async function borrowSession(
+  api: Api,
+  file: string,
+): Promise<{ url: string; authorization: string }> {
+  await api('/agents', {
+    name: 'caller',
+    command: scriptedAgentCommand,
+    approval: 'full',
+    mcpServers: ['stdio', 'HTTP'],
+    limits: { calls: Number.MAX_SAFE_INTEGER },
+  });
+  await api('/sessions', { agent: 'caller', prompt: `lend ${file}\nhang` });
+  for (let polls = 0; polls < MAX_POLLS; polls++) {
+    await rest(POLL_MS);
+    const lent = await readFile(file, 'utf8').catch(() => '');
+    if (lent === '') continue;
+    const { url, headers } = JSON.parse(lent) as { url: string; headers: [{ value: string }] };
+    return { url, authorization: headers[0].value };
+  }
+  throw new Error('the agent did not start');
+}

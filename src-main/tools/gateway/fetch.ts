@@ -1,0 +1,77 @@
+import * as http from 'node:http';
+import * as https from 'node:https';
+import type { FetchLike } from '@modelcontextprotocol/client';
+import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
+import { MAX_MESSAGE_BYTES, TOO_LARGE } from './bounds.ts';
+import type { Address } from './target.ts';
+
+const MAX_REDIRECTS = 5;
+/** The other redirects would turn a POST into a GET. */
+const REDIRECTS = new Set([307, 308]);
+const REFUSED_CREDENTIAL = new Set([401, 403]);
+const NO_CONTENT = new Set([204, 205, 304]);
+
+/**
+ * The only way to a server on HTTP, which never leaves the registered origin. Node's own fetch
+ * would give up on a call that is silent for five minutes, and takes longer over each.
+ */
+export function fetchFor(address: Address): FetchLike {
+  const { origin } = new URL(address.url);
+  return async (input, init = {}) => {
+    let url = new URL(input);
+    const headers = { ...Object.fromEntries(new Headers(init.headers)), ...address.headers };
+    for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
+      if (url.origin !== origin) {
+        throw new Refusal('denied', `It points to ${url.origin}, but ${origin} is registered.`);
+      }
+      const reply = await send(url, headers, init);
+      const { statusCode: status = 0, headers: answered } = reply;
+      if (REFUSED_CREDENTIAL.has(status)) {
+        reply.destroy();
+        throw new Refusal('denied', `${url.host} answered ${status}. Check headers.`);
+      }
+      if (!REDIRECTS.has(status)) return responseOf(reply, status, init.method === 'GET');
+      reply.destroy();
+      url = new URL(answered.location ?? '', url);
+    }
+    throw new Refusal('unavailable', `${url.host} redirects more than ${MAX_REDIRECTS} times.`);
+  };
+}
+
+function send(
+  url: URL,
+  headers: http.OutgoingHttpHeaders,
+  { method, body, signal }: RequestInit,
+): Promise<http.IncomingMessage> {
+  const { request } = url.protocol === 'https:' ? https : http;
+  return new Promise((resolve, reject) => {
+    request(url, { method, headers, signal: signal ?? undefined }, resolve)
+      .on('error', (error) => {
+        const cause = `${url.host} cannot be reached (${messageOf(rootCause(error))}).`;
+        reject(signal?.aborted ? error : new Refusal('unreachable', cause));
+      })
+      .end(body ?? undefined);
+  });
+}
+
+function responseOf(reply: http.IncomingMessage, status: number, endless: boolean): Response {
+  const init = { status, headers: reply.headers as Record<string, string> };
+  if (NO_CONTENT.has(status)) {
+    reply.resume();
+    return new Response(null, init);
+  }
+  let room = endless ? Infinity : MAX_MESSAGE_BYTES;
+  const body = new ReadableStream<Uint8Array>({
+    start(stream): void {
+      reply.on('error', (error) => stream.error(error));
+      reply.on('end', () => stream.close());
+      reply.on('data', (chunk: Buffer) => {
+        room -= chunk.length;
+        if (room < 0) reply.destroy(new Refusal('saturated', TOO_LARGE));
+        else stream.enqueue(chunk);
+      });
+    },
+    cancel: () => void reply.removeAllListeners('data').removeAllListeners('end').destroy(),
+  });
+  return new Response(body, init);
+}

@@ -1,0 +1,47 @@
+import type { Clock } from '../../base/clock.ts';
+import { newId } from '../../base/ids.ts';
+import type { EntryStatus, Run } from '../../registry/kind.ts';
+
+const KEPT_RUNS = 5;
+/** Calls may come by the thousand, and each announcement makes the Console read every row. */
+const ANNOUNCE_AFTER_MS = 200;
+
+/** What has been seen of one entry, across its instances. */
+export class Health implements Disposable {
+  status: EntryStatus = { reachability: 'unknown' };
+  readonly #clock: Clock;
+  readonly #announce: () => void;
+  #announcement?: Disposable;
+
+  constructor(clock: Clock, announce: () => void) {
+    this.#clock = clock;
+    this.#announce = announce;
+  }
+
+  reached(latencyMs: number): void {
+    this.#update({ reachability: 'reachable', latencyMs: Math.round(latencyMs) });
+  }
+
+  lost(lastError: string): void {
+    this.#update({ reachability: 'unreachable', latencyMs: undefined, lastError });
+  }
+
+  ran(run: Omit<Run, 'id' | 'at'> & { readonly durationMs: number }, error?: string): void {
+    const durationMs = Math.round(run.durationMs);
+    const newest = { ...run, id: newId(), at: this.#clock.now() - durationMs, durationMs };
+    const runs = [newest, ...(this.status.runs ?? [])].slice(0, KEPT_RUNS);
+    this.#update({ runs, lastError: error ?? this.status.lastError });
+  }
+
+  [Symbol.dispose](): void {
+    this.#announcement?.[Symbol.dispose]();
+  }
+
+  #update(change: Partial<EntryStatus>): void {
+    this.status = { ...this.status, ...change };
+    this.#announcement ??= this.#clock.after(ANNOUNCE_AFTER_MS, () => {
+      this.#announcement = undefined;
+      this.#announce();
+    });
+  }
+}

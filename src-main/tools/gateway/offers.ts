@@ -1,0 +1,44 @@
+import { createHash } from 'node:crypto';
+import type { Tool as Listing } from '@modelcontextprotocol/server';
+import type { Mask } from '../../base/mask.ts';
+import { SERVER_MARK } from '../../gate/tool-call.ts';
+import type { ServerEntry } from './schema.ts';
+
+/** A model's API refuses a whole request over one name that is longer, or has other characters. */
+const MAX_NAME_LENGTH = 64;
+const UNFIT = /[^\w-]/g;
+const HASH_LENGTH = 6;
+
+export interface Offer {
+  /** As agents see it. */
+  readonly listing: Listing;
+  /** As its server lists it. */
+  readonly original: Listing;
+}
+
+/** The tools that agents may list and call, by the names that they use. */
+export type Offers = ReadonlyMap<string, Offer>;
+
+export function offersOf(entry: ServerEntry, tools: readonly Listing[], mask: Mask): Offers {
+  const offers = tools.flatMap((original) => {
+    const name = publicName(entry.name, original.name);
+    const spellings = [original.name, name].map((spelling) => spelling.toLowerCase());
+    const isNamed = (written: string): boolean => spellings.includes(written.trim().toLowerCase());
+    if (entry.excludeTools.some(isNamed) || entry.allowedTools?.some(isNamed) === false) return [];
+    // The gateway runs no tasks, so it neither offers them nor lists a tool that needs one.
+    const { execution, ...listing } = mask.data(original);
+    if (execution?.taskSupport === 'required') return [];
+    // It would no longer describe the result, which is wrapped in an object.
+    if (listing.outputSchema?.type !== 'object') delete listing.outputSchema;
+    return [[name, { original, listing: { ...listing, name } }] as const];
+  });
+  return new Map(offers);
+}
+
+function publicName(server: string, tool: string): string {
+  const name = server + SERVER_MARK + tool;
+  const fit = name.replace(UNFIT, '_');
+  if (fit === name && name.length <= MAX_NAME_LENGTH) return name;
+  const hash = createHash('sha256').update(name).digest('hex').slice(0, HASH_LENGTH);
+  return `${fit.slice(0, MAX_NAME_LENGTH - HASH_LENGTH - 1)}_${hash}`;
+}
