@@ -1,5 +1,5 @@
 import type { Clock } from '../base/clock.ts';
-import { climbs, differs, liftsBound } from '../base/raises.ts';
+import { climbs, differs, gainsItem, liftsBound } from '../base/raises.ts';
 import { Refusal } from '../base/refusal.ts';
 import { APPROVALS } from '../gate/call.ts';
 import { logicalId } from '../plane/identity.ts';
@@ -22,7 +22,12 @@ export const agentKind: Kind<AgentEntry, Needs, AgentAdapter> = {
   noun: 'local agent',
   schema: agentSchema,
   runs: ['preset', 'command', 'model', 'options', 'env', 'cwd', 'setup'],
-  rights: { approval: climbs(APPROVALS), limits: liftsBound, fallback: differs },
+  rights: {
+    approval: climbs(APPROVALS),
+    limits: liftsBound,
+    fallback: differs,
+    mcpServers: gainsItem,
+  },
   memberOf: logicalId,
   open: (parts) => new AgentAdapter(parts),
 };
