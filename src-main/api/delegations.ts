@@ -1,24 +1,23 @@
 import { z } from 'zod';
-import { recordOf, type DelegationRecord } from '../plane/delegation.ts';
+import type { DelegationPage, StoredDelegation } from '../history/views.ts';
+import { recordOf, type DelegationRecord, type DelegationRequest } from '../plane/delegation.ts';
+import { requestAgain } from './again.ts';
+import { filterSchema } from './history-filter.ts';
 import { CANCELLED, OPERATOR, type ApiParts } from './parts.ts';
 import { byId, forOperator, found, promptText } from './procedure.ts';
 import { placeOf, targetSchema } from './targets.ts';
 
 const DEFAULT_PAGE = 50;
 const MAX_PAGE = 1000;
-const MAX_QUERY_CHARS = 1000;
 
 const create = forOperator
   .route({ method: 'POST', path: '/delegations', summary: 'Give work to any kind of agent' })
   .input(
     z.strictObject({ target: targetSchema, prompt: promptText, namespace: z.string().optional() }),
   )
-  .handler(async ({ context: { parts }, input }): Promise<DelegationRecord> => {
+  .handler(({ context: { parts }, input }) => {
     const { namespace, target } = placeOf(parts, input.target, input.namespace);
-    const request = { initiator: OPERATOR, namespace, target, prompt: input.prompt };
-    const { work, stored } = parts.router.enqueue(request);
-    await stored;
-    return parts.mask.data(recordOf(work));
+    return start(parts, { initiator: OPERATOR, namespace, target, prompt: input.prompt });
   });
 
 const get = forOperator
@@ -29,17 +28,29 @@ const get = forOperator
 const list = forOperator
   .route({ method: 'GET', path: '/delegations', summary: 'Search delegations, newest first' })
   .input(
-    z.object({
-      q: z.string().max(MAX_QUERY_CHARS).optional(),
+    filterSchema.extend({
       limit: z.coerce.number<number>().int().min(1).max(MAX_PAGE).default(DEFAULT_PAGE),
-      before: z.string().optional(),
-      session: z.string().optional(),
-      rootId: z.string().optional(),
+      excerpts: z.union([z.boolean(), z.stringbool()]).optional(),
     }),
   )
-  .handler(async ({ context, input }) => ({
-    items: await context.parts.history.delegations(input),
-  }));
+  .handler(async ({ context, input }): Promise<DelegationPage> => {
+    const items = await context.parts.history.delegations(input);
+    return { items, next: items[input.limit - 1]?.id };
+  });
+
+const again = forOperator
+  .route({ method: 'POST', path: '/delegations/{id}/again', summary: 'Start it afresh' })
+  .input(
+    z.strictObject({
+      id: z.string(),
+      prompt: promptText.optional(),
+      target: targetSchema.optional(),
+      cwd: z.string().optional(),
+    }),
+  )
+  .handler(async ({ context: { parts }, input: { id, ...changes } }) =>
+    start(parts, await requestAgain(parts, await recordFor(parts, id), changes)),
+  );
 
 const cancel = forOperator
   .route({ method: 'POST', path: '/delegations/{id}/cancel', summary: 'Cancel a delegation' })
@@ -53,12 +64,18 @@ const cancel = forOperator
     return recordFor(parts, id);
   });
 
-export const delegations = { create, get, list, cancel };
+export const delegations = { create, get, list, again, cancel };
+
+async function start(parts: ApiParts, request: DelegationRequest): Promise<DelegationRecord> {
+  const { work, stored } = parts.router.enqueue(request);
+  await stored;
+  return parts.mask.data(recordOf(work));
+}
 
 async function recordFor(
   { router, history, mask }: ApiParts,
   id: string,
-): Promise<DelegationRecord> {
+): Promise<StoredDelegation> {
   const live = router.get(id);
   return live ? mask.data(recordOf(live)) : found(await history.delegation(id), `delegation ${id}`);
 }

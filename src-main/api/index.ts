@@ -3,6 +3,7 @@ import type { AgentEntry } from '../runtimes/agent-schema.ts';
 import { changes } from './changes.ts';
 import { delegations } from './delegations.ts';
 import { demo } from './demo.ts';
+import { history } from './history.ts';
 import { inbox } from './inbox.ts';
 import { keys, secrets } from './keys.ts';
 import { controlPlaneState, lobby } from './lobby.ts';
@@ -15,6 +16,7 @@ import { rituals } from './rituals.ts';
 import { sessions } from './sessions.ts';
 import { cancelAll, pauseAll, resumeAll, status } from './status.ts';
 import { threads } from './threads.ts';
+import { wiring } from './wiring.ts';
 
 /** The one table of procedures, which the window, the tray and REST all call. */
 const procedures = {
@@ -27,6 +29,7 @@ const procedures = {
   cancelAll,
   sessions,
   delegations,
+  history,
   inbox,
   breakpoints,
   grants,
@@ -36,6 +39,7 @@ const procedures = {
   registries,
   agents: registryProcedures<AgentEntry>('agents'),
   rituals,
+  wiring,
   presets,
   demo,
 };

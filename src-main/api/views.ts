@@ -5,6 +5,7 @@ import type { Profile } from '../plane/member.ts';
 
 export type { Approval, Call, CallKind, FileDiff, Hold } from '../gate/call.ts';
 export type { Question } from '../gate/questions.ts';
+export type * from '../history/views.ts';
 export type { DelegationRecord, DelegationStatus } from '../plane/delegation.ts';
 export type { Role } from '../plane/identity.ts';
 export type { GateLevel } from '../plane/member.ts';

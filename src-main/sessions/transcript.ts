@@ -1,4 +1,4 @@
-import type { Call } from '../gate/call.ts';
+import type { Call, Verdict } from '../gate/call.ts';
 import type { Ending } from '../plane/delegation.ts';
 
 export type CallStatus = 'pending' | 'running' | 'completed' | 'failed' | 'denied' | 'cancelled';
@@ -25,6 +25,10 @@ export type AgentEvent =
 export type TranscriptEvent =
   | AgentEvent
   | { readonly type: 'prompt'; readonly from: string; readonly text: string }
+  /** A call has to wait at the gate. One that passes at once leaves no such event. */
+  | { readonly type: 'held'; readonly call: Call; readonly needsApproval: boolean }
+  /** A held call has left the gate. */
+  | { readonly type: 'released'; readonly callId: string; readonly decision: Verdict['decision'] }
   /** Something that the person or Flotilla did, such as a pause or a denial. */
   | { readonly type: 'notice'; readonly text: string }
   | { readonly type: 'outcome'; readonly status: Ending; readonly error?: string };
