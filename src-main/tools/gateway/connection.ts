@@ -4,7 +4,6 @@ import {
   SdkError,
   SdkErrorCode,
   SdkHttpError,
-  StreamableHTTPClientTransport,
   type CallToolResult,
   type Tool as Listing,
   type VersionNegotiationMode,
@@ -16,7 +15,7 @@ import { within } from '../../base/process/within.ts';
 import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
 import { excerpt } from '../../base/truncate.ts';
 import type { Invocation } from '../tool.ts';
-import { fetchFor } from './fetch.ts';
+import { HttpTransport } from './http.ts';
 import type { ServerEntry } from './schema.ts';
 import { StdioTransport } from './stdio.ts';
 import type { Target } from './target.ts';
@@ -51,7 +50,7 @@ export class Connection implements AsyncDisposable {
   readonly #entry: ServerEntry;
   readonly #owner?: ConnectionOwner;
   #client = new Client(CLIENT_INFO);
-  #transport?: StdioTransport | StreamableHTTPClientTransport;
+  #transport?: StdioTransport | HttpTransport;
 
   constructor(parts: ConnectionParts, entry: ServerEntry, target: Target, owner?: ConnectionOwner) {
     this.#parts = parts;
@@ -119,7 +118,7 @@ export class Connection implements AsyncDisposable {
   async [Symbol.asyncDispose](): Promise<void> {
     const transport = this.#transport;
     this.#client.onclose = undefined;
-    if (transport instanceof StreamableHTTPClientTransport) {
+    if (transport instanceof HttpTransport) {
       const goodbye = Promise.allSettled([transport.terminateSession()]);
       await within(this.#parts.clock, GOODBYE_MS, goodbye);
     }
@@ -152,7 +151,7 @@ export class Connection implements AsyncDisposable {
     });
     this.#transport =
       'url' in target
-        ? new StreamableHTTPClientTransport(new URL(target.url), { fetch: fetchFor(target) })
+        ? new HttpTransport(target)
         : new StdioTransport(await parts.spawner.spawn({ ...target, signal }), parts);
     const timeout = this.#entry.startTimeoutSecs * 1000;
     await this.#client.connect(this.#transport, { signal, timeout });

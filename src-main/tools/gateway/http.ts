@@ -1,6 +1,12 @@
 import * as http from 'node:http';
 import * as https from 'node:https';
-import type { FetchLike } from '@modelcontextprotocol/client';
+import {
+  INTERNAL_ERROR,
+  StreamableHTTPClientTransport,
+  type FetchLike,
+  type JSONRPCMessage,
+  type TransportSendOptions,
+} from '@modelcontextprotocol/client';
 import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from './bounds.ts';
 import type { Address } from './target.ts';
@@ -10,12 +16,31 @@ const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([307, 308]);
 const REFUSED_CREDENTIAL = new Set([401, 403]);
 const NO_CONTENT = new Set([204, 205, 304]);
+const CUT_OFF = {
+  code: INTERNAL_ERROR,
+  message: 'The connection broke before it answered. The call may have run.',
+};
+
+export class HttpTransport extends StreamableHTTPClientTransport {
+  constructor(address: Address) {
+    super(new URL(address.url), { fetch: fetchFor(address) });
+  }
+
+  /** The library leaves a call open when its stream is lost. It ignores a second answer. */
+  override send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
+    const isCall = 'id' in message && 'method' in message && message.method === 'tools/call';
+    if (!isCall) return super.send(message, options);
+    const onRequestStreamEnd = (): void =>
+      this.onmessage?.({ jsonrpc: '2.0', id: message.id, error: CUT_OFF });
+    return super.send(message, { ...options, onRequestStreamEnd });
+  }
+}
 
 /**
  * The only way to a server on HTTP, which never leaves the registered origin. Node's own fetch
  * would give up on a call that is silent for five minutes, and takes longer over each.
  */
-export function fetchFor(address: Address): FetchLike {
+function fetchFor(address: Address): FetchLike {
   const { origin } = new URL(address.url);
   return async (input, init = {}) => {
     let url = new URL(input);
