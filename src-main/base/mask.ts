@@ -32,6 +32,12 @@ export class Mask {
     this.#forms = [...forms].sort(longestFirst);
   }
 
+  /** For a token that has stopped opening anything, so that masking stays quick. */
+  forget(token: string): void {
+    this.#needles.remove(token);
+    this.#forms = this.#forms.filter((form) => form !== token);
+  }
+
   text(text: string): string {
     const found = this.#needles.foundIn(text).sort(longestFirst);
     return found.reduce((masked, form) => masked.replaceAll(form, MASK), text);

@@ -17,10 +17,13 @@ export class Needles {
   }
 
   add(needle: string): void {
-    let hash = 0;
-    for (let at = 0; at < this.#window; at++) hash = this.#roll(hash, needle.charCodeAt(at));
+    const hash = this.#hashOf(needle);
     this.#occupied[hash] = 1;
     this.#buckets.set(hash, (this.#buckets.get(hash) ?? new Set<string>()).add(needle));
+  }
+
+  remove(needle: string): void {
+    this.#buckets.get(this.#hashOf(needle))?.delete(needle);
   }
 
   foundIn(text: string): string[] {
@@ -36,6 +39,12 @@ export class Needles {
       }
     }
     return [...found];
+  }
+
+  #hashOf(needle: string): number {
+    let hash = 0;
+    for (let at = 0; at < this.#window; at++) hash = this.#roll(hash, needle.charCodeAt(at));
+    return hash;
   }
 
   /** A character is shifted out of the hash just as it leaves the window. */

@@ -7,6 +7,8 @@ import { checkName } from './names.ts';
 
 const SECTION = 'secret:';
 const MAX_SECRET_BYTES = 16 * 1024;
+/** Other variables hold paths and names, which masking would garble. */
+const NAMES_A_CREDENTIAL = /KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH(?!_SOCK)|_PAT$/i;
 const REFERENCE = /\$\{(?:secret:([^{}]*)|([A-Za-z_]\w*))\}/g;
 
 export interface SecretsParts {
@@ -18,9 +20,11 @@ export interface SecretsParts {
 /** The named values behind `${secret:NAME}`. A value leaves only through {@link expand}. */
 export class Secrets {
   readonly #keychain: Keychain;
+  readonly #mask: Mask;
 
-  private constructor(keychain: Keychain) {
+  private constructor(keychain: Keychain, mask: Mask) {
     this.#keychain = keychain;
+    this.#mask = mask;
   }
 
   static open({ keychain, bus, mask }: SecretsParts): Secrets {
@@ -32,7 +36,7 @@ export class Secrets {
     };
     keychain.onChange(refresh);
     refresh();
-    return new Secrets(keychain);
+    return new Secrets(keychain, mask);
   }
 
   names(): string[] {
@@ -58,7 +62,7 @@ export class Secrets {
   /** Fills in `${secret:NAME}` and `${VAR}`. What is filled in is never expanded again. */
   expand(text: string, env: NodeJS.ProcessEnv): string {
     return text.replace(REFERENCE, (_match, secret: string | undefined, variable: string) =>
-      secret === undefined ? variableOf(env, variable) : this.#valueOf(secret),
+      secret === undefined ? this.#variableOf(env, variable) : this.#valueOf(secret),
     );
   }
 
@@ -74,11 +78,14 @@ export class Secrets {
     const message = `The secret "${name}" is not set. Add it on the Keys screen. ${reason}`;
     throw new Refusal('invalid', message.trim());
   }
-}
 
-function variableOf(env: NodeJS.ProcessEnv, name: string): string {
-  const value = env[name];
-  if (typeof value === 'string') return value;
-  const remedy = 'Set it and restart Flotilla, or use ${secret:NAME}.';
-  throw new Refusal('invalid', `The environment variable ${name} is not set. ${remedy}`);
+  #variableOf(env: NodeJS.ProcessEnv, name: string): string {
+    const value = env[name];
+    if (typeof value !== 'string') {
+      const remedy = 'Set it and restart Flotilla, or use ${secret:NAME}.';
+      throw new Refusal('invalid', `The environment variable ${name} is not set. ${remedy}`);
+    }
+    if (NAMES_A_CREDENTIAL.test(name)) this.#mask.add(value.trim());
+    return value;
+  }
 }

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { DialIn } from '../support/dial-in.ts';
 import { startTestFleet } from '../support/fleet.ts';
 
 test.each([
@@ -77,4 +78,19 @@ test('a secret that the agent repeats in pieces reaches no file and no answer', 
   expect(
     files.filter((file) => readFileSync(join(file.parentPath, file.name)).includes(secret)),
   ).toEqual([]);
+});
+
+test('a key from the environment is masked in what a dial-in initiator gets', async () => {
+  vi.stubEnv('MY_API_KEY', 'key-from-the-environment');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { operator, url } = await startTestFleet({
+    agents: { leaky: { env: { TOKEN: '${MY_API_KEY}' } } },
+  });
+  const identity = { namespace: 'local', name: 'boss', type: 'primary' } as const;
+  using boss = await DialIn.register(url, {
+    ...identity,
+    ...(await operator.keys.create(identity)),
+  });
+  await boss.delegate('leaky', { prompt: 'env TOKEN' });
+  expect(await boss.next('cp/delegate_result')).toMatchObject({ result: '[secret]' });
 });

@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
 import type { ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
-import { excerpt } from '../../base/truncate.ts';
 import type { Call, CallKind, FileDiff } from '../../gate/call.ts';
 import { toolCall } from '../../gate/tool-call.ts';
 import { intendedEdits } from './intended-edits.ts';
@@ -77,7 +76,7 @@ export function describeCall(
     id,
     // A tool of no declared kind may still run a command.
     kind: kind === 'other' && command !== undefined ? 'shell' : kind,
-    title: update.title ?? known?.title ?? excerpt(subject),
+    title: update.title ?? known?.title ?? subject,
     command,
     paths: [...new Set([...(known?.paths ?? []), ...named.map((path) => resolve(cwd, path))])],
     diffs,
