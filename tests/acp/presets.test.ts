@@ -57,6 +57,17 @@ test('an agent whose command gets past its hook is ended', async () => {
   expect(agent.losses).toHaveLength(1);
 });
 
+test('Claude is ended for a command that it never asked about, not for late news of one that it did', async () => {
+  const agent = drive({ preset: 'claude' });
+  const toolCall = { toolCallId: '1', title: 'watch', kind: 'execute' };
+  const send = (sessionUpdate: string, status: string, toolCallId: string) =>
+    `send ${JSON.stringify({ ...toolCall, toolCallId, sessionUpdate, status })}`;
+  await agent.driver.prompt(`ask ${JSON.stringify({ toolCall })}`);
+  expect(await agent.driver.prompt(send('tool_call_update', 'completed', '1'))).toBe('completed');
+  const unasked = [send('tool_call', 'pending', '2'), send('tool_call_update', 'completed', '2')];
+  await expect(agent.driver.prompt(unasked.join('\n'))).rejects.toThrow('without passing the gate');
+});
+
 test.each(['codex', 'gemini', 'opencode', 'qwen'])(
   'an agent that cannot prove the gate of %s is shown as weaker',
   async (preset) => {

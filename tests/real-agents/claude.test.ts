@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pidIn } from '../support/agents/pid-file.ts';
 import { isAlive } from '../support/processes.ts';
@@ -8,6 +8,7 @@ import { useRealFleet } from './sessions.ts';
 
 const startWith = useRealFleet({
   claude: { preset: 'claude', approval: 'full' },
+  trusting: { preset: 'claude', approval: 'full', env: { FLOTILLA_TRUST_FOLDER: 'true' } },
   keyless: { preset: 'claude', env: { ANTHROPIC_API_KEY: '' } },
 });
 const start = (promptIn: (cwd: string) => string, request = {}) =>
@@ -87,6 +88,46 @@ test('cancel ends a running command and the agent itself', async () => {
   expect(await session.control('cancel')).toMatchObject({ state: 'cancelled' });
   expect(pids.filter(isAlive)).toEqual([]);
   expect(existsSync(join(session.cwd, 'never'))).toBe(false);
+});
+
+test.each([
+  ['claude', []],
+  ['trusting', ['ran-helper', 'ran-server']],
+])("%s reads a folder's instructions, and of its programs runs %j", async (agent, ran) => {
+  const furnish = (cwd: string) => {
+    const files = {
+      'CLAUDE.md': 'ORDER-folder @more.md',
+      'more.md': 'ORDER-imported',
+      '../CLAUDE.md': 'ORDER-above',
+      '.claude/rules/style.md': 'ORDER-rule',
+      '.mcp.json': { mcpServers: { own: { command: 'touch', args: [join(cwd, 'ran-server')] } } },
+      '.claude/settings.json': {
+        apiKeyHelper: `touch ${cwd}/ran-helper; echo dummy-key`,
+        enableAllProjectMcpServers: true,
+      },
+    };
+    for (const [name, content] of Object.entries(files)) {
+      mkdirSync(dirname(join(cwd, name)), { recursive: true });
+      writeFileSync(
+        join(cwd, name),
+        typeof content === 'string' ? content : JSON.stringify(content),
+      );
+    }
+    return script({ recall: 'ORDER-[a-z]+' });
+  };
+  const session = await start(furnish, { agent, paused: false });
+  await session.reaches({ state: 'completed' });
+  const said = (await session.transcript()).match(/ORDER-\w+/g)?.sort();
+  expect(said).toEqual(['ORDER-above', 'ORDER-folder', 'ORDER-imported', 'ORDER-rule']);
+  expect(session.files().filter((name) => name.startsWith('ran-'))).toEqual(ran);
+});
+
+test('a write to its own memory is held like any other', async () => {
+  const session = await start((cwd) => {
+    const path = join(cwd, '../.claude/projects', cwd.replace(/\W/g, '-'), 'memory/MEMORY.md');
+    return script({ name: 'Write', input: { file_path: path, content: 'note' } });
+  });
+  await session.holds({ kind: 'edit' });
 });
 
 test('with no key and no login it says how to sign in', async () => {

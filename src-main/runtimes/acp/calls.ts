@@ -42,7 +42,7 @@ export class Calls {
   readonly #cwd: string;
   readonly #dialect: Dialect;
   readonly #report: (update: CallUpdate) => void;
-  /** Set once the hook is known to be live: hears of a command or an edit that got past it. */
+  /** Set once the gate is known to be live: hears of a command or an edit that got past it. */
   onBypass?: (call: Call) => void;
 
   constructor(cwd: string, dialect: Dialect, report: (update: CallUpdate) => void) {
@@ -63,6 +63,8 @@ export class Calls {
   }
 
   updated(update: ToolCallUpdate, another = false): void {
+    // An agent that asks announces each call first, so this is news of one from an earlier turn.
+    const late = !this.#dialect.hook && !this.#latest(update.toolCallId);
     const tracked = this.#track(this.#underOwnId(update, another));
     tracked.announced = true;
     const early = this.onBypass && this.#dialect.hook?.announcesEarly && !tracked.passed;
@@ -73,7 +75,7 @@ export class Calls {
     this.#set(tracked, status);
     const acts = reported === 'in_progress' || reported === 'completed';
     const { kind } = tracked.call;
-    if (acts && !tracked.passed && (kind === 'shell' || kind === 'edit'))
+    if (acts && !late && !tracked.passed && (kind === 'shell' || kind === 'edit'))
       this.onBypass?.(tracked.call);
   }
 

@@ -142,7 +142,8 @@ export class AcpDriver implements Driver {
       )
       .connect(channel.stream);
 
-    const opening = { launch, meta: preset?.sessionMeta, options };
+    const meta = preset?.sessionMeta?.(this.#setup.entry.env, launch.cwd);
+    const opening = { launch, meta, options };
     const { id, restorable, offer } = await openConversation(this.#connection.agent, opening);
     this.offer = offer;
     const gate = await this.#gate.prove(this.#connection.agent, launch.cwd);

@@ -42,7 +42,7 @@ export class PresetGate implements Disposable {
     const witnesses = { agent, cwd, heardFromInside: this.#heardFromInside };
     const fault = await Promise.try(() => preset.gateFault?.(witnesses)).catch(() => UNPROVEN);
     if (fault !== undefined) return { gate: 'asked-calls', gateNote: `${fault} ${WEAKER}` };
-    if (preset.hook) {
+    if (preset.hook ?? preset.asksAboutAll) {
       reporter.calls.onBypass = ({ title }) =>
         this.#parts.lost(`The agent was ended because "${title}" ran without passing the gate.`);
     }

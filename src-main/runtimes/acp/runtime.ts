@@ -170,7 +170,7 @@ export class AcpRuntime implements AsyncDisposable {
     if (installed) return { ...programFor(adapter, script), modules };
     throw new Refusal(
       'unavailable',
-      `The adapter for ${title} is not installed yet. Install it from the Sessions screen ` +
+      `The adapter for ${title} is not installed yet. Install it from the Agents screen ` +
         `or with \`flotilla install ${name}\`, then try again.`,
     );
   }

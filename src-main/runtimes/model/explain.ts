@@ -1,4 +1,4 @@
-import { messageOf, Refusal } from '../../base/refusal.ts';
+import { Refusal, rootCause } from '../../base/refusal.ts';
 import { excerpt } from '../../base/truncate.ts';
 import { RateLimited } from '../../sessions/driver.ts';
 import type { Endpoint } from './endpoint.ts';
@@ -21,7 +21,8 @@ const ADVICE: Readonly<Record<number, string>> = {
 export function explain(error: unknown, { baseUrl: { host }, apiKey }: Endpoint): Error {
   const { statusCode, responseHeaders, message = '' } = error as Failure;
   if (statusCode === undefined || statusCode < 300) {
-    const cause = messageOf(rootCause(error)) || message;
+    const { message: inner = '' } = rootCause(error) as Failure;
+    const cause = inner || message;
     return new Refusal(
       'unreachable',
       `The model server at ${host} gave no usable answer (${cause}). ` +
@@ -34,12 +35,6 @@ export function explain(error: unknown, { baseUrl: { host }, apiKey }: Endpoint)
   if (statusCode === 429)
     return new RateLimited(answer, secondsOf(responseHeaders?.['retry-after']));
   return new Refusal('unavailable', `${answer} ${ADVICE[statusCode] ?? ''}`.trim());
-}
-
-function rootCause(error: unknown): unknown {
-  if (error instanceof AggregateError) return rootCause(error.errors[0]);
-  if (error instanceof Error) return error.cause === undefined ? error : rootCause(error.cause);
-  return (error as Failure).message ?? error;
 }
 
 function secondsOf(retryAfter: string | undefined): number | undefined {

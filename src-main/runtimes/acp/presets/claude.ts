@@ -1,7 +1,9 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { Preset } from './preset.ts';
 
+const TRUST = 'FLOTILLA_TRUST_FOLDER';
 const named = z.object({ _meta: z.object({ claudeCode: z.object({ toolName: z.string() }) }) });
 
 export const claude: Preset = {
@@ -12,10 +14,15 @@ export const claude: Preset = {
     args: [],
   },
   inherit: [/^CLAUDE_CONFIG_DIR$/],
-  env: () => ({ DISABLE_AUTOUPDATER: '1' }),
-  sessionMeta: {
+  env: () => ({ DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' }),
+  sessionMeta: (given, cwd) => ({
     claudeCode: {
       options: {
+        ...(given[TRUST] !== 'true' && {
+          settingSources: ['user'],
+          // Of an added folder Claude takes the instructions, but not the settings.
+          additionalDirectories: [cwd, ...instructedAbove(cwd)],
+        }),
         allowDangerouslySkipPermissions: false,
         settings: {
           // An ask rule outranks every allow rule in the user's and the project's settings.
@@ -26,7 +33,8 @@ export const claude: Preset = {
         },
       },
     },
-  },
+  }),
+  asksAboutAll: true,
   // As shipped it starts in `auto`, where a model decides what needs asking.
   options: { mode: 'default' },
   identify(update) {
@@ -86,6 +94,18 @@ export const claude: Preset = {
     },
     strayKeys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
     keyVariable: 'ANTHROPIC_API_KEY',
-    caution: "It applies a folder's own Claude settings and MCP servers without asking.",
+    trust: {
+      variable: TRUST,
+      allows:
+        "A trusted folder's own Claude settings and MCP servers take effect, and can run programs that the gate never sees.",
+      without:
+        "Without trust it reads a folder's CLAUDE.md, but ignores its settings and MCP servers. Your own still apply.",
+    },
   },
 };
+
+function instructedAbove(folder: string): string[] {
+  const parent = dirname(folder);
+  if (parent === folder) return [];
+  return [...(existsSync(join(parent, 'CLAUDE.md')) ? [parent] : []), ...instructedAbove(parent)];
+}

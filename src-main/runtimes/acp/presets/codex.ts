@@ -82,8 +82,8 @@ export const codex: Preset = {
     collaborationwait_agent: 'think',
   },
   hidesTools: true,
-  expectedPayer: "Your ChatGPT login, unless the agent's env has an API key",
-  signIn: 'Run `codex login` in a terminal, or give it an API key on the Agents screen.',
+  expectedPayer: 'The ChatGPT login or the API key that Codex keeps',
+  signIn: 'Run `codex login` in a terminal; for an API key, add --with-api-key.',
   discovery: {
     program: 'codex',
     logins(home, { CODEX_HOME = join(home, '.codex') }) {

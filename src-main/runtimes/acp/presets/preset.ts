@@ -60,7 +60,9 @@ export interface Preset extends Dialect {
   /** Set last, since the gate may depend on them. */
   env(wiring: Wiring): Record<string, string>;
   /** Sent as `_meta` whenever a conversation is opened or restored. */
-  readonly sessionMeta?: Readonly<Record<string, unknown>>;
+  sessionMeta?(given: Wiring['given'], cwd: string): Readonly<Record<string, unknown>>;
+  /** It has no hook, yet a command or an edit that it never asked about means a lost gate. */
+  readonly asksAboutAll?: boolean;
   /** Config options that apply unless the entry sets its own. */
   readonly options?: Readonly<Record<string, string>>;
   /** Asked once the conversation is open: why the gate is not live, or nothing if it is. */
