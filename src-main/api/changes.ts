@@ -9,10 +9,13 @@ const QUIET_MS = 80;
 
 const WORK: readonly Topic[] = ['lobby', 'status'];
 
+/** Who is here decides whom a ritual reaches. */
+const ROSTER: readonly Topic[] = ['lobby', 'registries'];
+
 const TOPICS_OF = {
-  'member.joined': ['lobby'],
-  'member.changed': ['lobby'],
-  'member.left': ['lobby'],
+  'member.joined': ROSTER,
+  'member.changed': ROSTER,
+  'member.left': ROSTER,
   'delegation.refused': ['lobby'],
   'delegation.queued': WORK,
   'delegation.started': [...WORK, 'registries'],

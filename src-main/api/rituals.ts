@@ -5,7 +5,7 @@ import { recordOf, type Delegation, type DelegationRecord } from '../plane/deleg
 import { revive } from './interrupted.ts';
 import { byId, byName, forOperator, found } from './procedure.ts';
 
-export type { Attempt, RitualRun, StepRecord, StepStatus } from '../history/ritual-run.ts';
+export type { Attempt, RitualRun, RunStatus, StepRecord } from '../history/ritual-run.ts';
 
 const DEFAULT_PAGE = 50;
 const MAX_PAGE = 1000;

@@ -8,8 +8,15 @@ import type { Sessions } from '../sessions/sessions.ts';
 
 export const target = z
   .strictObject({
-    name: text.optional().describe('An agent, as name or namespace/name.'),
-    labels: z.record(z.string(), text).optional().describe('Any agent that has all of these.'),
+    name: text
+      .optional()
+      .meta({ roster: 'names' })
+      .describe('An agent, as name or namespace/name.'),
+    labels: z
+      .record(z.string(), text)
+      .optional()
+      .meta({ roster: 'labels' })
+      .describe('Any agent that has all of these.'),
   })
   .refine(
     (given) => (given.name === undefined) !== (given.labels === undefined),
@@ -22,8 +29,11 @@ export type Inputs = Readonly<Record<string, string | readonly string[]>>;
 /** What a ritual starts. Check the entry with {@link isOneJob}. */
 export const jobFields = {
   target: target.optional().describe('The agent that does the work.'),
-  prompt: z.string().optional().describe('What to ask of the target.'),
-  workflow: name.optional().describe('A workflow to run, in place of a target and a prompt.'),
+  prompt: z.string().optional().describe('What to ask of the target.').meta({ prose: true }),
+  workflow: name
+    .optional()
+    .meta({ namesFrom: ['workflows'] })
+    .describe('A workflow to run, in place of a target and a prompt.'),
   inputs: z.record(z.string(), inputValue).optional().describe("The workflow's inputs."),
 };
 

@@ -13,5 +13,6 @@ export const breakpoints = new Live(changes, 'orders', () => api.breakpoints.lis
 export const worktrees = new Live(changes, 'threads', () => api.threads.list());
 export const agents = new Live(changes, 'agents', () => api.agents.list());
 export const presets = new Live(changes, 'presets', () => api.presets.list());
+export const wiring = new Live(changes, 'registries', () => api.wiring());
 export const keys = new Live(changes, 'keys', () => api.keys.list());
 export const secrets = new Live(changes, 'keys', () => api.secrets.list());

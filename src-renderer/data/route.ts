@@ -1,7 +1,15 @@
 import { on } from 'svelte/events';
 import { createSubscriber } from 'svelte/reactivity';
 
-export const SCREEN_ORDER = ['lobby', 'sessions', 'inbox', 'agents', 'keys', 'console'] as const;
+export const SCREEN_ORDER = [
+  'lobby',
+  'sessions',
+  'inbox',
+  'wiring',
+  'agents',
+  'keys',
+  'console',
+] as const;
 export type Screen = (typeof SCREEN_ORDER)[number];
 
 const followHash = createSubscriber((update) => on(window, 'hashchange', update));

@@ -7,15 +7,17 @@
     title: string;
     /** Why it waits, in a few words. */
     why: string;
+    /** It is news, and nothing waits on it. */
+    calm?: boolean;
     /** Scrolls when the card is short of room; the answers never do. */
     detail: Snippet;
     children: Snippet;
   }
 
-  let { label, icon: Icon, title, why, detail, children }: Props = $props();
+  let { label, icon: Icon, title, why, calm = false, detail, children }: Props = $props();
 </script>
 
-<section aria-label={label}>
+<section class={{ calm }} aria-label={label}>
   <div class="heading row">
     <Icon />
     <h3 class="grow" {title}>{title}</h3>
@@ -51,6 +53,13 @@
   .why {
     color: var(--accent);
     font-weight: 500;
+  }
+  .calm {
+    border-color: var(--line-strong);
+    background: var(--chrome);
+  }
+  .calm .why {
+    color: var(--muted);
   }
   .detail {
     overflow-y: auto;

@@ -23,7 +23,7 @@
 {#if ready}
   <article class="stack" aria-label={item.title} tabindex="-1" {@attach reveal}>
     <div class="row">
-      {#if item.session}
+      {#if item.session && item.agent}
         <a class="row" href={hrefOf('sessions', item.session)}>
           <strong>{item.agent}</strong>
           <span class="muted truncate">{session?.title}</span>

@@ -4,6 +4,8 @@
   import { Live } from '../data/live.svelte.ts';
   import DemoHint from '../demo/DemoHint.svelte';
   import Question from '../inbox/Question.svelte';
+  import { workflowNamed } from '../rituals/places.ts';
+  import SessionRun from '../rituals/runs/SessionRun.svelte';
   import Empty from '../ui/Empty.svelte';
   import Problem from '../ui/Problem.svelte';
   import HeldCall from './calls/HeldCall.svelte';
@@ -28,6 +30,7 @@
 
 {#if view.value}
   {const session = $derived(view.value)}
+  {const workflow = $derived(workflowNamed(session.agent))}
   {const family = $derived(
     familyOf(session, sessions.value?.items ?? [], lobby.value?.delegations ?? []),
   )}
@@ -42,7 +45,10 @@
   <section class={['session', { split: pane.open }]} aria-label="Session">
     <SessionHeader {session} />
     <div class="body">
-      <div class="story"><Transcript {session} /></div>
+      <div class="story">
+        {#if workflow}<SessionRun session={id} {workflow} />{/if}
+        <Transcript {session} />
+      </div>
       {#if pane.open}
         <section class={['pane', { wide: pane.open === 'Changes' }]} aria-label={pane.open}>
           {#if pane.open === 'Tree'}

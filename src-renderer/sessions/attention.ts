@@ -24,9 +24,11 @@ type Group = (typeof GROUPS)[number];
  */
 export function byUrgency(
   sessions: readonly SessionView[],
-  inbox: readonly Pick<InboxItem, 'session'>[] = [],
+  inbox: readonly Pick<InboxItem, 'session' | 'kind'>[] = [],
 ): { title: Group; branches: Branch<SessionView>[] }[] {
-  const asked = new Set(inbox.map(({ session }) => session));
+  const asked = new Set(
+    inbox.filter(({ kind }) => kind !== 'result').map(({ session }) => session),
+  );
   const oldestFirst = sessions.toSorted((a, b) => a.createdAt - b.createdAt);
   const branches = inTreeOrder(oldestFirst, ({ parent }) => parent);
   const trees = branches.flatMap(({ depth }, at) => (depth === 0 ? [subtreeAt(branches, at)] : []));

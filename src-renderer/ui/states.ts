@@ -1,7 +1,8 @@
-import type { CallStatus, DelegationStatus, SessionState } from '../../src-main/api/views.ts';
+import type { RunStatus } from '../../src-main/api/rituals.ts';
+import type { CallStatus, SessionState } from '../../src-main/api/views.ts';
 
 export type State =
-  SessionState | DelegationStatus | CallStatus | 'held' | 'ending' | 'stalled' | 'rate-limited';
+  SessionState | RunStatus | CallStatus | 'held' | 'ending' | 'stalled' | 'rate-limited';
 export type Shape = 'dashed' | 'ring' | 'half' | 'bars' | 'alert' | 'tick' | 'cross' | 'slash';
 
 /** Every state has a word and a shape, so that colour is never the only sign. */
@@ -26,5 +27,7 @@ export const STATES: Record<State, { readonly label: string; readonly shape: Sha
   target_disconnected: { label: 'Agent disconnected', shape: 'cross' },
   denied: { label: 'Denied', shape: 'slash' },
   cancelled: { label: 'Cancelled', shape: 'slash' },
+  skipped: { label: 'Skipped', shape: 'slash' },
+  missed: { label: 'Missed', shape: 'slash' },
   interrupted: { label: 'Interrupted', shape: 'slash' },
 };

@@ -9,7 +9,8 @@ export const scheduleSchema = z
     ...entryFields,
     schedule: z
       .string()
-      .describe('Cron with five or six fields, such as "0 2 * * *", or one ISO time.'),
+      .describe('Cron with five or six fields, such as "0 2 * * *", or one ISO time.')
+      .meta({ rule: true }),
     timezone: z
       .string()
       .refine(isTimeZone, 'expected a name such as Europe/Berlin')
@@ -25,7 +26,10 @@ export const scheduleSchema = z
     deliver: anyCase(['inbox', 'notification', 'none'])
       .default('inbox')
       .describe('Where the result goes. History always has it.'),
-    channel: name.optional().describe('A channel that gets the result too.'),
+    channel: name
+      .optional()
+      .describe('A channel that gets the result too.')
+      .meta({ namesFrom: ['channels'] }),
     maxFailures: z
       .int()
       .positive()

@@ -21,7 +21,8 @@ const step = z.strictObject({
   prompt: z
     .string()
     .min(1)
-    .describe('May use {{inputs.NAME}}, {{steps.ID.output}} and, with each, {{item}}.'),
+    .describe('May use {{inputs.NAME}}, {{steps.ID.output}} and, with each, {{item}}.')
+    .meta({ prose: true }),
   needs: z
     .array(id, 'expected a list, such as [build]')
     .default([])

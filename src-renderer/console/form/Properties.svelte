@@ -2,9 +2,10 @@
   import ChevronDown from '@lucide/svelte/icons/chevron-down';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import { untrack } from 'svelte';
+  import SchedulePreview from '../../rituals/SchedulePreview.svelte';
   import Button from '../../ui/Button.svelte';
   import Notice from '../../ui/Notice.svelte';
-  import { withField, type Fields } from '../values.ts';
+  import { spelled, withField, type Fields } from '../values.ts';
   import { formContext, type ValueProps } from './context.ts';
   import Property from './Property.svelte';
   import { isAdvanced, labelOf, type Schema } from './schema.ts';
@@ -44,7 +45,11 @@
     required={schema.required?.includes(key) ?? false}
     value={value[key]}
     onchange={(changed) => set(key, changed)}
-  />
+  >
+    {#if field.rule && value[key]}
+      <SchedulePreview schedule={spelled(value[key])} timezone={spelled(value.timezone)} />
+    {/if}
+  </Property>
 {/snippet}
 
 <div class="properties stack" style:gap={path ? '8px' : '16px'}>

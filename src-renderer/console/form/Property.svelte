@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
   import Button from '../../ui/Button.svelte';
   import AddRow from './AddRow.svelte';
   import { formContext, type ValueProps } from './context.ts';
@@ -7,7 +7,8 @@
   import { controlFor } from './schema.ts';
   import Value from './Value.svelte';
 
-  let { required, ...field }: ValueProps & { required: boolean } = $props();
+  let { required, children, ...field }: ValueProps & { required: boolean; children: Snippet } =
+    $props();
   const { schema, path, label, value, onchange } = $derived(field);
   const id = $props.id();
   const form = formContext();
@@ -66,6 +67,7 @@
     {/if}
     {#if fault}<p id="{id}-fault" class="fault small" role="alert">{fault.message}</p>{/if}
     <p id="{id}-help" class="muted small">{schema.description}</p>
+    {@render children()}
   </div>
 </div>
 

@@ -14,6 +14,8 @@ export interface Schema {
   readonly items?: Schema;
   /** Hint: it names an entry of one of these registries. */
   readonly namesFrom?: readonly string[];
+  /** Hint: it is a schedule's rule, read in the `timezone` beside it. */
+  readonly rule?: boolean;
   /** Hint: it holds a reference to a secret, and nothing else. */
   readonly secret?: boolean;
   /** Hint: offer the names or the labels of the agents on the roster. */

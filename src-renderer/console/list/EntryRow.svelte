@@ -2,6 +2,7 @@
   import Trash from '@lucide/svelte/icons/trash-2';
   import type { Item } from '../../../src-main/api/registry-views.ts';
   import { Attempt } from '../../data/attempt.svelte.ts';
+  import RunButton from '../../rituals/runs/RunButton.svelte';
   import Button from '../../ui/Button.svelte';
   import Glyph from '../../ui/Glyph.svelte';
   import Tag from '../../ui/Tag.svelte';
@@ -50,6 +51,7 @@
     {standing.label}{status.latencyMs === undefined ? '' : ` · ${duration(status.latencyMs)}`}
   </span>
   <div class="actions row">
+    <RunButton quiet unit={kind.unit} {name} state={inForce} attempt={switching} />
     {#if inForce === 'unapproved'}
       <Button aria-label="Review {name}" onclick={() => (location.hash = href)}>Review</Button>
     {:else}
@@ -76,7 +78,7 @@
   .entry {
     position: relative;
     display: grid;
-    grid-template-columns: auto minmax(0, 1fr) auto 124px 164px;
+    grid-template-columns: auto minmax(0, 1fr) auto 124px minmax(164px, auto);
     align-items: center;
     column-gap: 10px;
     padding: 7px 12px 7px var(--gutter);
@@ -116,7 +118,7 @@
     gap: 2px;
   }
   .actions :global(button:not(:last-child)) {
-    width: 64px;
+    min-width: 64px;
   }
   .problem {
     display: -webkit-box;

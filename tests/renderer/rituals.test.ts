@@ -1,0 +1,78 @@
+import * as fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import type { WiredTrigger, WiredWorkflow } from '../../src-main/api/wiring.ts';
+import { layOut, NODE_WIDTH } from '../../src-renderer/rituals/graph/layout.ts';
+import { circuitsOf, narrowed, rowsOf } from '../../src-renderer/rituals/wiring/rows.ts';
+
+describe('the layout of a run', () => {
+  /** Each node needs some of those before it, and they are then given in reverse. */
+  const graphs = fc
+    .array(fc.tuple(fc.array(fc.nat(), { maxLength: 3 }), fc.integer({ min: 50, max: 150 })))
+    .map((nodes) =>
+      nodes
+        .map(([picks, height], at) => ({
+          id: `n${at}`,
+          height,
+          needs: at === 0 ? [] : picks.map((pick) => `n${pick % at}`),
+        }))
+        .reverse(),
+    );
+
+  it('puts each node after its needs, inside the bounds, and clear of other nodes and lanes', () => {
+    fc.assert(
+      fc.property(graphs, (graph) => {
+        const { nodes, edges, width, height } = layOut(graph);
+        const lanes = edges.flatMap(({ path }) =>
+          [...path.matchAll(/([\d.]+) ([\d.]+)H/g)].map(([, x, y]) => ({ x: +x!, y: +y! })),
+        );
+        expect(nodes).toHaveLength(graph.length);
+        for (const { node, x, y } of nodes) {
+          const needed = nodes.filter((other) => node.needs.includes(other.node.id));
+          expect(needed.filter((other) => other.x + NODE_WIDTH >= x)).toEqual([]);
+          expect(x + NODE_WIDTH).toBeLessThanOrEqual(width);
+          expect(y + node.height).toBeLessThanOrEqual(height + 0.001);
+          const inside = [...nodes, ...lanes].filter(
+            (other) => other.x === x && other.y >= y && other.y <= y + node.height,
+          );
+          expect(inside).toHaveLength(1);
+        }
+      }),
+      { seed: 5 },
+    );
+  });
+
+  it('centres a step between the two that it joins', () => {
+    const node = (id: string, ...needs: string[]) => ({ id, needs, height: 50 });
+    const [a, b, join] = layOut([node('a'), node('b'), node('join', 'a', 'b')]).nodes;
+    expect(join!.y).toBe((a!.y + b!.y) / 2);
+  });
+});
+
+describe('the rows of the wiring', () => {
+  const reach = (target: string) => ({ target, agents: [`local/${target}`] });
+  const trigger = (name: string, job: object) => ({ name, ...job }) as WiredTrigger;
+  const circuits = circuitsOf({
+    workflows: [
+      { name: 'review', reaches: ['a', 'b', 'c'].map(reach) } as unknown as WiredWorkflow,
+    ],
+    triggers: [
+      trigger('nightly', { reach: reach('scout') }),
+      trigger('push', { workflow: 'review' }),
+      trigger('weekly', { reach: reach('scout') }),
+      trigger('stray', { workflow: 'gone' }),
+    ],
+  });
+  const found = (search: string) =>
+    narrowed(circuits, search).map(({ triggers }) => triggers.map(({ name }) => name));
+
+  it('gathers triggers by where they lead, and keeps one that leads nowhere', () => {
+    expect(found('')).toEqual([['push'], ['stray'], ['nightly', 'weekly']]);
+    expect(circuits[1]!.workflow).toEqual({ name: 'gone', entry: undefined });
+    expect(rowsOf(circuits).map(({ index }) => index)).toEqual([0, 1, 2, 0, 0, 1]);
+  });
+
+  it('finds a whole circuit by its agent, and one trigger by its name', () => {
+    expect(found(' Scout')).toEqual([['nightly', 'weekly']]);
+    expect(found('week')).toEqual([['weekly']]);
+  });
+});
