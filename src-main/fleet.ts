@@ -30,6 +30,7 @@ import { Roster } from './plane/roster.ts';
 import { Router } from './plane/router.ts';
 import { Consent } from './registry/consent.ts';
 import { Registries } from './registry/registries.ts';
+import { channelKind } from './rituals/channels/kind.ts';
 import { scheduleKind } from './rituals/schedules/kind.ts';
 import { workflowKind } from './rituals/workflows/kind.ts';
 import { AcpRuntime } from './runtimes/acp/runtime.ts';
@@ -108,6 +109,7 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   } = registries.of(agentKind);
   const workflows = registries.of(workflowKind).adapter;
   const schedules = registries.of(scheduleKind).adapter;
+  const channels = registries.of(channelKind).adapter;
   const demo = owned.use(
     new Demo({ ...base, spawner: acp.spawner, sessions, localAgents, policy }),
   );
@@ -134,7 +136,7 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   const mcp = owned.use(new McpRoute({ ...base, sessions, gateway, authenticate }));
   const allowRemote = options.allowRemote && settings.current.allowInsecureBind;
   const server = owned.use(
-    new HttpServer({ log, wire, mcp, api, adminKey, authenticate, allowRemote }),
+    new HttpServer({ log, wire, mcp, channels, api, adminKey, authenticate, allowRemote }),
   );
   const { host, port } = settings.current.listen;
   const madeKey = givenKey === undefined ? adminKey : undefined;
@@ -143,11 +145,13 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
   );
   await offerInterrupted(parts);
   await listener.listen(options.port ?? port);
+  await channels.start();
   await schedules.start();
 
   owned.defer(async () => {
     server.stopAccepting();
     schedules.halt();
+    channels.halt();
     // Sessions go first, so that they end as `interrupted` and not as cancelled by the router.
     const sessionsEnded = sessions.endAll('interrupted', 'Flotilla quit.');
     router.shutDown();

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes, timingSafeEqual } from 'node:crypto';
 
 const RADIX = 36;
 const SERIAL_DIGITS = 5;
@@ -15,4 +15,9 @@ export function newId(): string {
 /** 256 random bits behind a prefix that secret scanners can look for. */
 export function newKey(): string {
   return `flo_${randomBytes(32).toString('base64url')}`;
+}
+
+/** Takes the same time wherever the two differ. */
+export function isSameKey(one: string, other: string): boolean {
+  return timingSafeEqual(hash('sha256', one, 'buffer'), hash('sha256', other, 'buffer'));
 }

@@ -121,6 +121,7 @@ function sessionRecordOf(view: SessionRecord): SessionRecord {
     branch: view.branch,
     parent: view.parent,
     approval: view.approval,
+    confinement: view.confinement,
     state: view.state,
     gate: view.gate,
     gateNote: view.gateNote,

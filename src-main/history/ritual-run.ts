@@ -42,6 +42,7 @@ export interface RitualRun {
 export interface RunQuery {
   readonly unit: string;
   readonly name?: string;
+  readonly key?: string;
   readonly limit: number;
 }
 

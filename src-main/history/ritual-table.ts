@@ -23,11 +23,11 @@ export class RitualTable {
     return row && runOf(row);
   }
 
-  list({ unit, name, limit }: RunQuery): RitualRun[] {
-    const named = name === undefined ? [] : [name];
-    const where = name === undefined ? 'unit = ?' : 'unit = ? AND name = ?';
+  list({ unit, name, key, limit }: RunQuery): RitualRun[] {
+    const given = Object.entries({ unit, name, key }).filter(([, value]) => value !== undefined);
+    const where = given.map(([column]) => `${column} = ?`).join(' AND ');
     const newest = this.#database.prepare(`${SELECT} WHERE ${where} ORDER BY rowid DESC LIMIT ?`);
-    return newest.all(unit, ...named, limit).map(runOf);
+    return newest.all(...given.map(([, value = '']) => value), limit).map(runOf);
   }
 
   states(unit: string): Map<string, unknown> {

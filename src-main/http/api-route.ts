@@ -1,8 +1,9 @@
-import { hash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { OpenAPIHandler } from '@orpc/openapi/node';
 import { ORPCError } from '@orpc/server';
 import type { Api, Caller } from '../api/index.ts';
+import { isSameKey } from '../base/ids.ts';
+import { readBounded } from '../base/read-bounded.ts';
 import { messageOf } from '../base/refusal.ts';
 import type { Identity } from '../plane/identity.ts';
 import { bearerOf, pathOf } from './exchange.ts';
@@ -65,22 +66,11 @@ export class ApiRoute {
   }
 }
 
-function isSameKey(one: string, other: string): boolean {
-  return timingSafeEqual(hash('sha256', one, 'buffer'), hash('sha256', other, 'buffer'));
-}
-
 async function readBody(request: IncomingMessage): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    bytes += chunk.length;
-    if (bytes > MAX_BODY_BYTES) {
-      const message = `the body is over the limit of ${MAX_BODY_BYTES} bytes`;
-      throw new ORPCError('PAYLOAD_TOO_LARGE', { message });
-    }
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks);
+  const body = await readBounded(request, MAX_BODY_BYTES);
+  if (body) return body;
+  const message = `the body is over the limit of ${MAX_BODY_BYTES} bytes`;
+  throw new ORPCError('PAYLOAD_TOO_LARGE', { message });
 }
 
 function parseBody(bytes: Buffer): object {

@@ -22,6 +22,7 @@ interface Options extends ApiRouteOptions {
     upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
   };
   readonly mcp: Pick<Route, 'serve'>;
+  readonly channels: Pick<Route, 'serve'>;
   readonly log: Log;
   /** Lets the routes marked `remote` answer other machines and host names. */
   readonly allowRemote: boolean;
@@ -59,6 +60,7 @@ function routesOf(options: Options): Route[] {
       upgrade: wire.upgrade.bind(wire),
     },
     { path: /^\/mcp$/, serve: options.mcp.serve.bind(options.mcp) },
+    { path: /^\/hooks\//, serve: options.channels.serve.bind(options.channels) },
     { path: /^\/api(\/|$)/, serve: api.serve.bind(api) },
   ];
 }

@@ -55,12 +55,21 @@ export interface Initiator {
   ended?(delegation: EndedDelegation): void;
 }
 
+/** Bounds on untrusted work. They hold for all that it delegates, and for a session's whole life. */
+export interface Confinement {
+  readonly folder: string;
+  /** With `ask`, each call that does more than read waits for the person. */
+  readonly approval: 'read-only' | 'ask';
+}
+
 /** How the work should be done. The router only carries it, and the layers above add to it. */
 export interface Brief {
   /** The time that the work may take, not counting the time that it is held. */
   readonly budgetSecs?: number;
   /** No agent outside the gate may take it, even one that arrives while it is queued. */
   readonly localOnly?: boolean;
+  /** Only a local agent whose gate stops every call may take it. */
+  readonly confinement?: Confinement;
 }
 
 export interface DelegationRequest {

@@ -15,6 +15,7 @@ export interface Search {
 /** A local agent starts a fresh session for each piece of work, so it is never its own ancestor. */
 function canServe(member: Member, { target, chain, session, brief }: Search): boolean {
   if (!matches(member, target)) return false;
+  if (brief?.confinement) return member.kind === 'local' && member.gate === 'every-call';
   if (member.kind === 'local') return true;
   if (session !== undefined || brief?.localOnly) return false;
   return !chain.includes(member.id) && (member.type === 'worker' || target.name !== undefined);
@@ -46,7 +47,11 @@ export function requireTarget(roster: Roster, search: Search, rules: Rules): Mem
   }
   const member = select(roster, search, rules);
   if (!member) {
-    throw new Refusal('not-found', `no agent in ${namespace} matches ${JSON.stringify(target)}`);
+    const fit = search.brief?.confinement ? ' and has a gate that stops every call' : '';
+    throw new Refusal(
+      'not-found',
+      `no agent in ${namespace} matches ${JSON.stringify(target)}${fit}`,
+    );
   }
   if (isFull(member) && (!rules.waits || member.capacity === 0)) {
     throw new Refusal('saturated', `every match for ${JSON.stringify(target)} is at capacity`);

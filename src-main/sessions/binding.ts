@@ -1,7 +1,9 @@
 import { Refusal } from '../base/refusal.ts';
 import { isInside } from '../gate/paths.ts';
+import type { Confinement } from '../plane/delegation.ts';
 import type { Thread } from '../threads/thread.ts';
 import type { LocalAgent } from './agent.ts';
+import { requireInside } from './confinement.ts';
 import { prepareFolder } from './folder.ts';
 import type { SessionParts } from './parts.ts';
 
@@ -14,6 +16,7 @@ export interface Placement {
   /** Where it works if it has no parent to follow. */
   readonly cwd: string;
   readonly parentThread?: Thread;
+  readonly confinement?: Confinement;
 }
 
 export function namesAThread(binding: string): boolean {
@@ -36,7 +39,8 @@ export async function bind(
   signal: AbortSignal,
 ): Promise<Thread> {
   const { threads, home } = parts;
-  const { agent, binding, cwd } = placement;
+  const { agent, binding, cwd, confinement } = placement;
+  if (confinement) return bindWithin(parts, placement, confinement);
   if (namesAThread(binding)) return requireThread(parts, binding);
 
   // A parent that was given no folder has none to hand down to an agent that has its own.
@@ -47,4 +51,17 @@ export async function bind(
   const wantsOwn = binding === 'auto' && parent !== undefined && agent.approval !== 'read-only';
   const forks = binding === 'new' || (wantsOwn && (await threads.inRepository(origin)));
   return forks ? threads.fork(origin, { name: agent.name, setup: agent.setup, signal }) : origin;
+}
+
+/** Confined work gets no worktree, which would lie outside its folder and run the agent's setup. */
+async function bindWithin(
+  parts: SessionParts,
+  { binding, cwd, parentThread }: Placement,
+  confinement: Confinement,
+): Promise<Thread> {
+  const existing = namesAThread(binding) ? await requireThread(parts, binding) : parentThread;
+  requireInside(confinement, existing?.folder ?? cwd);
+  if (existing) return existing;
+  await prepareFolder(cwd, parts.home);
+  return parts.threads.adopt(cwd);
 }

@@ -98,7 +98,7 @@ export class Delegator {
     checkThread(brief.thread ?? 'auto', children, spawner);
     if (spawner) checkLimits(parts, spawner, children);
     const restricted = spawner !== undefined && spawner.judge.approval !== 'full';
-    const withheld = restricted && mayLeaveTheGate(parts, spawner, target);
+    const withheld = restricted && !spawner.confinement && mayLeaveTheGate(parts, spawner, target);
     const localOnly = restricted && !withheld;
     const child = await this.#hand(
       { target, prompt, brief: { ...brief, localOnly }, withheld },
@@ -205,7 +205,7 @@ export class Delegator {
       namespace: this.#namespace,
       parent,
       ...request,
-      brief: { ...request.brief, spawner, tell },
+      brief: { ...request.brief, confinement: spawner?.confinement, spawner, tell },
     });
     this.#hasDelegated = true;
     const child = this.#children.add(work);

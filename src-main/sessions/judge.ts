@@ -4,6 +4,7 @@ import { namesOwnFiles } from '../gate/off-limits.ts';
 import { reachOf, type Reach } from '../gate/reach.ts';
 import { grantFor, lesserOf, rule } from '../gate/rights.ts';
 import { logicalId } from '../plane/identity.ts';
+import { objectionTo } from './confinement.ts';
 import { realPathOf } from './folder.ts';
 import type { SessionParts } from './parts.ts';
 import type { Session } from './session.ts';
@@ -20,7 +21,7 @@ export interface Judgement {
   readonly covers: string;
 }
 
-type Subject = Pick<Session, 'id' | 'agent' | 'tree' | 'thread' | 'cwd'>;
+type Subject = Pick<Session, 'id' | 'agent' | 'tree' | 'thread' | 'cwd' | 'confinement'>;
 
 /** Holds one session's rights, and says what they and the person's orders mean for a call. */
 export class Judge {
@@ -35,7 +36,7 @@ export class Judge {
   }
 
   get approval(): Approval {
-    return this.#approval;
+    return lesserOf(this.#approval, this.#session.confinement?.approval ?? 'full');
   }
 
   /** Gives a child the rights in its own file, whatever its parent has. */
@@ -71,15 +72,23 @@ export class Judge {
         refusal: "Flotilla's own files are off limits to agents.",
       };
     }
-    return { ...facts, ...this.#byRights(reach, covers) };
+    return { ...facts, ...this.#byRights(call, reach, covers) };
   }
 
-  #byRights(reach: Reach, covers: string): Pick<Judgement, 'refusal' | 'needsApproval' | 'raises'> {
-    const { agent, tree, thread } = this.#session;
+  #byRights(
+    call: Call,
+    reach: Reach,
+    covers: string,
+  ): Pick<Judgement, 'refusal' | 'needsApproval' | 'raises'> {
+    const { agent, tree, thread, confinement } = this.#session;
     const [inForce, own] = [this.#approval, agent.approval].map((approval) =>
       rule(approval, reach, thread?.ownWorktree ?? false),
     );
     if (own === 'deny') return { needsApproval: false, refusal: 'This session is read-only.' };
+    if (confinement) {
+      const refusal = objectionTo(confinement, call, reach);
+      return { refusal, needsApproval: !refusal && rule('ask', reach, false) !== 'allow' };
+    }
     // "Always" was said of the agent, and must not lift it above a read-only parent.
     const always = inForce !== 'deny' && this.#parts.orders.allows(logicalId(agent), covers);
     const needsApproval = inForce !== 'allow' && !always && !tree.grants.has(covers);

@@ -1,12 +1,13 @@
 import { newKey } from '../base/ids.ts';
 import { excerpt } from '../base/truncate.ts';
 import type { Call, Hold } from '../gate/call.ts';
-import type { Delegation, Ending, Report } from '../plane/delegation.ts';
+import type { Confinement, Delegation, Ending, Report } from '../plane/delegation.ts';
 import type { Thread } from '../threads/thread.ts';
 import { AgentProcess } from './agent-process.ts';
 import type { LocalAgent } from './agent.ts';
 import { bind } from './binding.ts';
 import { Checkpoint } from './checkpoint.ts';
+import { WEAK_GATE } from './confinement.ts';
 import { Delegator } from './delegator.ts';
 import type { AgentUpdate, Launch, Ready } from './driver.ts';
 import { actingBelow, endDependants, queueOf } from './family.ts';
@@ -30,6 +31,7 @@ export interface SessionSetup {
   readonly cwd: string;
   readonly binding: string;
   readonly parentThread?: Thread;
+  readonly confinement?: Confinement;
   readonly tree: Tree;
   readonly parent?: Session;
   /** Finds a live session, for the controls of its children. */
@@ -45,6 +47,7 @@ export class Session {
   readonly mode: Mode;
   readonly tree: Tree;
   readonly parent?: Session;
+  readonly confinement?: Confinement;
   /** Its bearer on `/mcp`. */
   readonly token = newKey();
   readonly judge: Judge;
@@ -75,6 +78,7 @@ export class Session {
     this.mode = mode;
     this.tree = tree;
     this.parent = parent;
+    this.confinement = setup.confinement;
     this.ended = this.#end.promise;
     this.#parts = parts;
     this.#setup = setup;
@@ -101,7 +105,8 @@ export class Session {
       prepare: (stopped) => this.#prepare(stopped),
       ready: (ready) => {
         this.#facts = { ...this.#facts, ...ready };
-        this.#feed({ type: 'ready', restorable: ready.conversation !== undefined });
+        if (this.confinement && ready.gate !== 'every-call') void this.end('failed', WEAK_GATE);
+        else this.#feed({ type: 'ready', restorable: ready.conversation !== undefined });
       },
       report: (update) => this.#hear(update),
       ask: (call, withdrawn) => this.#tickets.ask(call, withdrawn),
@@ -223,6 +228,7 @@ export class Session {
       branch: thread?.branch,
       parent: this.parent?.id,
       approval: this.judge.approval,
+      confinement: this.confinement,
       state: this.#stateWith(stillRunning),
       calls: checkpoint.calls,
       usage: this.#meter.usage,

@@ -6,6 +6,7 @@ import { logicalId, type Identity } from '../plane/identity.ts';
 import type { Member, Runtime } from '../plane/member.ts';
 import type { LocalAgent } from './agent.ts';
 import { namesAThread, requireThread } from './binding.ts';
+import { contains } from './confinement.ts';
 import { Delegator } from './delegator.ts';
 import { expandFolder, prepareFolder } from './folder.ts';
 import type { SessionParts } from './parts.ts';
@@ -112,10 +113,20 @@ export class Sessions implements Disposable {
     initiator: Initiator,
     prompts: readonly string[],
   ): Promise<Session> {
-    const { id, from, title: prompt, mode, cwd, thread: binding = 'auto' } = earlier;
+    const { id, from, title: prompt, mode, cwd, confinement, thread: binding = 'auto' } = earlier;
     if (this.#live.has(id)) throw new Refusal('conflict', 'The session is running again already.');
     const stored = prompts.map((text) => this.#enqueue({ id, agent }, initiator, text));
-    const session = this.#open({ id, agent, from, prompt, mode, cwd, binding, earlier });
+    const session = this.#open({
+      id,
+      agent,
+      from,
+      prompt,
+      mode,
+      cwd,
+      binding,
+      confinement,
+      earlier,
+    });
     await Promise.all(stored);
     return session;
   }
@@ -174,6 +185,8 @@ export class Sessions implements Disposable {
     const ancestors = [...ancestorsOf(work)];
     const parent = ancestors.map((ancestor) => this.#of(ancestor)).find(Boolean);
     const root = ancestors.at(-1) ?? work;
+    const { confinement } = brief;
+    const keepsOwn = !confinement || (agent.cwd && contains(confinement, expandFolder(agent.cwd)));
     const id = newId();
     const session = this.#open({
       id,
@@ -181,7 +194,8 @@ export class Sessions implements Disposable {
       from: initiator.id,
       prompt,
       mode: brief.mode ?? 'run',
-      cwd: this.#folderFor(id, brief.cwd ?? agent.cwd),
+      cwd: this.#folderFor(id, brief.cwd ?? (keepsOwn ? agent.cwd : confinement.folder)),
+      confinement,
       binding: brief.thread ?? 'auto',
       parentThread: brief.spawner?.agent.orchestrates ? undefined : brief.spawner?.thread,
       parent,

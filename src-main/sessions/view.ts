@@ -1,4 +1,5 @@
 import type { Approval, Hold } from '../gate/call.ts';
+import type { Confinement } from '../plane/delegation.ts';
 import type { GateLevel } from '../plane/member.ts';
 import type { Usage } from './driver.ts';
 
@@ -37,6 +38,7 @@ export interface SessionRecord {
   readonly parent?: string;
   /** The rights in force: at most its parent's, unless the person raised them. */
   readonly approval: Approval;
+  readonly confinement?: Confinement;
   readonly state: SessionState;
   readonly gate: GateLevel;
   /** A sentence on what the gate does not stop, or on why it is weaker than usual. */

@@ -54,11 +54,18 @@ class Workflows implements Adapter<Workflow>, WorkflowPort {
     return (await dispatch(this.#parts, 'operator', { workflow: name, inputs }, { paused })).work;
   }
 
-  async retry({ id, name }: RitualRun): Promise<Delegation> {
+  async retry({ id, name, session = '' }: RitualRun): Promise<Delegation> {
+    const confinement = (await this.#parts.history.session(session))?.confinement;
     const first = await this.#parts.history.delegation(id);
     const inputs = inputsIn(this.#inForce(name), first?.prompt ?? '');
-    return (await dispatch(this.#parts, 'operator', { workflow: name, inputs }, { retries: id }))
-      .work;
+    return (
+      await dispatch(
+        this.#parts,
+        'operator',
+        { workflow: name, inputs },
+        { retries: id, confinement },
+      )
+    ).work;
   }
 
   /** Starts nothing: it shows who would do each step. */

@@ -213,6 +213,7 @@ const methods: Record<string, (params: Params) => unknown> = {
     turn = new AbortController();
     const script = process.env.SCRIPT ?? prompt.map(({ text }) => text).join('\n');
     for (const line of script.split(/\r?\n/)) {
+      if (line.startsWith('(From Flotilla:')) continue;
       const [name = '', rest = ''] = firstWord(line);
       await (Object.hasOwn(steps, name) ? steps[name]?.(rest) : say(line));
       if (stopReason as string | undefined) break;

@@ -1,0 +1,156 @@
+import { isUtf8 } from 'node:buffer';
+import { hash } from 'node:crypto';
+import { newId } from '../../base/ids.ts';
+import { messageOf, Refusal } from '../../base/refusal.ts';
+import { Serial } from '../../base/serial.ts';
+import type { RitualRun, RunStatus } from '../../history/ritual-run.ts';
+import type { Delegation } from '../../plane/delegation.ts';
+import { dispatch, type Dispatched, type Job } from '../job.ts';
+import type { RunLog } from '../run-log.ts';
+import { Lineage, MAX_GENERATIONS, Rates } from './guards.ts';
+import { jobFor, planFor, type Plan } from './plan.ts';
+import { UNIT, type Channel } from './schema.ts';
+import type { ChannelParts } from './source.ts';
+
+export const MAX_MESSAGE_BYTES = 128 * 1024;
+const FEEDS_ITSELF =
+  `Refused: ${MAX_GENERATIONS} messages in a row each came while the work of the one before ` +
+  'was running, so the channel may be feeding itself.';
+
+export interface Message {
+  /** The same for a repeated delivery. Only its hash is stored. */
+  readonly key: string;
+  /** When it was made. Absent if no agent could have made it. */
+  readonly madeAt?: number;
+  /** The values for templates, asked for only if it is new. A refusal becomes its answer. */
+  read(): Promise<Record<string, string>> | Record<string, string>;
+  /** Gives the work to a session that is there already, if one fits. */
+  carryOn?(from: string, job: Job, plan: Plan): Promise<Dispatched | undefined>;
+}
+
+export interface Answer {
+  /** The run's. */
+  readonly id: string;
+  readonly status: RunStatus;
+  readonly result?: string;
+  readonly error?: string;
+}
+
+export interface Receipt {
+  readonly id: string;
+  readonly repeated: boolean;
+  readonly work?: Delegation;
+  /** Resolves when the run is over. */
+  readonly answer: Promise<Answer>;
+}
+
+/** Every source's one way in: each message runs once, within its channel's bounds. */
+export class Intake implements AsyncDisposable {
+  readonly #parts: ChannelParts;
+  readonly #runs: RunLog;
+  readonly #rates: Rates;
+  readonly #lineage = new Lineage();
+  readonly #arrivals = new Serial();
+  readonly #awaited = new Map<string, Promise<Answer>>();
+  #halted = false;
+
+  constructor(parts: ChannelParts, runs: RunLog) {
+    this.#parts = parts;
+    this.#runs = runs;
+    this.#rates = new Rates(parts.clock);
+  }
+
+  get halted(): boolean {
+    return this.#halted;
+  }
+
+  /** A message that this rejects is not used up, and may come again. */
+  receive(channel: Channel, message: Message): Promise<Receipt> {
+    return this.#arrivals.run(() => this.#receive(channel, message));
+  }
+
+  /** What is known of a run by now. */
+  async answerOf({ id, status, delegation, note }: RitualRun): Promise<Answer> {
+    const work = await this.#parts.history.delegation(delegation ?? '');
+    const told = status === 'interrupted' ? status : (work?.status ?? status);
+    return { id, status: told, result: work?.result, error: work?.error ?? note };
+  }
+
+  halt(): void {
+    this.#halted = true;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.halt();
+    await this.#arrivals.drained();
+    await Promise.all(this.#awaited.values());
+  }
+
+  async #receive(channel: Channel, message: Message): Promise<Receipt> {
+    const { history, clock } = this.#parts;
+    const identity = { unit: UNIT, name: channel.name, key: hash('sha256', message.key) };
+    const [first] = await history.rituals.runs({ ...identity, limit: 1 });
+    if (first) {
+      const answer = this.#awaited.get(first.id) ?? Promise.resolve(await this.answerOf(first));
+      return { id: first.id, repeated: true, answer };
+    }
+    const plan = await planFor(this.#parts, channel);
+    if (this.#halted) throw new Refusal('unavailable', 'Flotilla is quitting.');
+    this.#rates.take(channel);
+    const run: RitualRun = { ...identity, id: newId(), status: 'running', at: clock.now() };
+    if (!(await this.#runs.claim(run))) return this.#receive(channel, message);
+
+    const { id } = run;
+    try {
+      const { work, ended } = await this.#start(channel, message, plan);
+      const answer = this.#follow(run, { work, ended });
+      this.#awaited.set(id, answer);
+      return { id, repeated: false, work, answer };
+    } catch (error) {
+      const note = this.#parts.mask.text(messageOf(error));
+      await this.#runs.save({ ...run, status: 'failed', endedAt: clock.now(), note });
+      return {
+        id,
+        repeated: false,
+        answer: Promise.resolve({ id, status: 'failed', error: note }),
+      };
+    }
+  }
+
+  async #start(channel: Channel, message: Message, plan: Plan): Promise<Dispatched> {
+    const { madeAt } = message;
+    const generation = madeAt === undefined ? 1 : this.#lineage.generationAt(madeAt);
+    if (generation > MAX_GENERATIONS) throw new Refusal('saturated', FEEDS_ITSELF);
+    const from = `channel:${channel.name}`;
+    const job = jobFor(channel, await message.read());
+    const dispatched =
+      (await message.carryOn?.(from, job, plan)) ??
+      (await dispatch(this.#parts, from, job, plan.brief));
+    this.#lineage.add(dispatched.work, generation);
+    return dispatched;
+  }
+
+  async #follow(run: RitualRun, { work, ended }: Dispatched): Promise<Answer> {
+    const { id } = run;
+    await this.#runs.save({ ...run, delegation: work.id, session: work.session });
+    const { outcome, endedAt, session } = await ended;
+    const status = this.#halted && outcome.status !== 'completed' ? 'interrupted' : outcome.status;
+    await this.#runs.save({ ...run, status, endedAt, delegation: work.id, session });
+    this.#awaited.delete(id);
+    return this.#parts.mask.data({ id, status, result: outcome.result, error: outcome.error });
+  }
+}
+
+/** An answer for a person to read. */
+export function wordsOf({ status, result = '', error = '' }: Answer): string {
+  if (status === 'completed') return result.trim() === '' ? 'Done, with nothing to say.' : result;
+  return `Not completed (${status}). ${error}\n\n${result}`.trim();
+}
+
+/** Text as an editor or a sender may have saved it: a BOM and CRLF make no difference. */
+export function textOf(bytes: Buffer): string {
+  if (!isUtf8(bytes) || bytes.includes(0)) {
+    throw new Refusal('invalid', 'The message is not UTF-8 text.');
+  }
+  return new TextDecoder().decode(bytes).replaceAll('\r\n', '\n');
+}

@@ -1,0 +1,89 @@
+import { createHmac } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { SECRET, startChannels, webhook } from './channel-fleet.ts';
+
+const signed = (body: string, secret = SECRET) => ({
+  'x-hub-signature-256': `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`,
+});
+
+test('a signed message fills the prompt once, and stays out of the run record', async () => {
+  const fleet = await startChannels(webhook({ prompt: 'say {{event}}: {{message}}' }));
+  const message = 'naïve {{event}} ${secret:hook} $&';
+  const { body } = await fleet.post(message, { ...signed(message), 'x-github-event': 'push' });
+  expect(await fleet.finished(body.id)).toMatchObject({
+    status: 'completed',
+    result: `push: ${message}`,
+  });
+  expect((await fleet.post(message, signed(message))).body.id).toBe(body.id);
+  expect(JSON.stringify(await fleet.runs())).not.toContain('naïve');
+});
+
+test('bad requests are refused by cause, and start nothing', async () => {
+  const fleet = await startChannels({
+    ...webhook(),
+    unset: webhook({ secret: '${secret:none}' }).hook,
+  });
+  const replies = [
+    await fleet.post('say hi', {}),
+    await fleet.post('say hi', { authorization: 'Bearer wrong' }),
+    await fleet.post('say hi', signed('say other')),
+    await fleet.post('say hi', fleet.bearer, 'nobody'),
+    await fleet.post(' \n'),
+    await fleet.post(Buffer.from([0xff, 0xfe, 0x41])),
+    await fleet.post('x'.repeat(128 * 1024 + 1)),
+    await fleet.post('say hi', signed('say hi', ''), 'unset'),
+    await fleet.poll('no-such-run'),
+  ];
+  expect(replies.map(({ status }) => status)).toEqual([
+    401, 401, 401, 404, 400, 400, 413, 503, 404,
+  ]);
+  expect(await fleet.runs()).toEqual([]);
+  expect(await fleet.listing()).toContain('is not set');
+});
+
+test('a repeated delivery runs once and gets the first answer, also after a restart', async () => {
+  const first = await startChannels(webhook());
+  const headers = { ...first.bearer, 'idempotency-key': 'one' };
+  const twins = await Promise.all([first.post('say hi', headers), first.post('say hi', headers)]);
+  const answer = await first.finished(twins[0].body.id);
+  expect(twins[1].body.id).toBe(answer.id);
+  await first.stop();
+
+  const second = await startChannels({}, { root: first.root });
+  expect((await second.post('say other', headers)).body).toEqual({ ...answer, result: 'hi' });
+  expect(await second.runs()).toHaveLength(1);
+});
+
+test('over its rate it says when to come back, and does not use the delivery up', async () => {
+  const fleet = await startChannels(webhook({ maxPerHour: 1 }));
+  await fleet.ask('say one');
+  const headers = { ...fleet.bearer, 'x-github-delivery': 'two' };
+  const refused = await fleet.post('say two', headers);
+  expect(refused.status).toBe(429);
+  expect(refused.body.error).toContain('maxPerHour = 1');
+  expect(Number(refused.headers.get('retry-after'))).toBeGreaterThan(3500);
+
+  await fleet.rest('PUT', '/channels/hook', { name: 'hook', ...webhook({ maxPerHour: 2 }).hook });
+  expect((await fleet.finished((await fleet.post('say two', headers)).body.id)).result).toBe('two');
+});
+
+test('Pause all holds the work, and the sender polls for the answer', async () => {
+  const fleet = await startChannels(webhook());
+  await fleet.operator.pauseAll();
+  const { status, headers, body } = await fleet.post('shell pwd\nsay done');
+  expect([status, headers.get('location')]).toEqual([202, `/hooks/hook/${body.id}`]);
+  await fleet.operator.resumeAll();
+  expect((await fleet.finished(body.id)).result).toBe('done');
+});
+
+test("an entry's fault is named, and Test shows where work would go", async () => {
+  const fleet = await startChannels({});
+  const draft = { name: 'hook', ...webhook().hook };
+  const save = async (fault: object) =>
+    (await fleet.rest('POST', '/channels', { ...draft, ...fault })).body.message;
+  expect(await save({ secret: 'plain' })).toContain('Keys screen');
+  expect(await save({ prompt: '{{file}}' })).toContain('{{file}} is unknown');
+  expect(await save({ source: 'Folder' })).toContain('folder: a folder channel needs it');
+  const { body } = await fleet.rest('POST', '/channels/test', draft);
+  expect(body.facts).toContainEqual({ label: 'Rights', value: `read-only, in ${fleet.cwd}` });
+});
