@@ -91,13 +91,29 @@ const prompt = forOperator
     control(parts, input.id, (session) => parts.sessions.prompt(session, OPERATOR, input.prompt)),
   );
 
+const seq = z.coerce.number<number>().int().min(0);
+
 const transcript = forOperator
-  .route({ method: 'GET', path: '/sessions/{id}/transcript', summary: 'The entries after a seq' })
-  .input(byId.extend({ after: z.coerce.number<number>().int().min(0).default(0) }))
-  .handler(async ({ context: { parts }, input: { id, after } }) => {
-    const items = await parts.history.transcript(id, { after, limit: TRANSCRIPT_PAGE });
+  .route({
+    method: 'GET',
+    path: '/sessions/{id}/transcript',
+    summary: 'The first entries after a seq, or the last ones before it',
+  })
+  .input(
+    byId.extend({
+      after: seq.default(0),
+      before: seq.optional(),
+      limit: seq.min(1).max(TRANSCRIPT_PAGE).default(TRANSCRIPT_PAGE),
+    }),
+  )
+  .handler(async ({ context: { parts }, input: { id, before, limit, ...from } }) => {
+    const end =
+      before === undefined ? undefined : Math.min(before - 1, await parts.history.lastSeq(id));
+    const after = Math.max(from.after, (end ?? 0) - limit);
+    const read = await parts.history.transcript(id, { after, limit });
+    const items = read.filter((entry) => entry.seq <= (end ?? Infinity));
     if (items.length === 0) await viewOf(parts, id);
-    return { items, more: items.length === TRANSCRIPT_PAGE };
+    return { items, more: items.length === limit };
   });
 
 export const sessions = { list, get, start, pause, resume, step, cancel, prompt, transcript };

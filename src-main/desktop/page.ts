@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { app, net, protocol, session } from 'electron';
+import { app, net, protocol, session, shell } from 'electron';
 import { packageRoot } from '../base/programs.ts';
+import { reportFailure } from './dialogs.ts';
 
 const SCHEME = 'app';
 export const PAGE_ORIGIN = `${SCHEME}://flotilla`;
@@ -25,6 +26,9 @@ const CONTENT_POLICY = [
 /** For the Copy buttons. The page can never read the clipboard. */
 const ONLY_PERMISSION = 'clipboard-sanitized-write';
 
+const OPEN_LINK = 'flotilla:open-link';
+const CANNOT_OPEN = 'The link could not be opened';
+
 /** Must be called before Electron is ready. */
 export function confinePages(): void {
   protocol.registerSchemesAsPrivileged([
@@ -34,6 +38,10 @@ export function confinePages(): void {
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
     contents.on('will-frame-navigate', (navigation) => {
       navigation.preventDefault();
+    });
+    contents.ipc.on(OPEN_LINK, (_event, address: string) => {
+      if (!/^https?:\/\//.test(address)) return;
+      shell.openExternal(address).catch((error: unknown) => reportFailure(CANNOT_OPEN, error));
     });
   });
 }

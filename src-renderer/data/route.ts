@@ -5,6 +5,7 @@ export const SCREEN_ORDER = [
   'lobby',
   'sessions',
   'inbox',
+  'history',
   'wiring',
   'agents',
   'keys',

@@ -1,5 +1,7 @@
 <script lang="ts">
+  import History from '@lucide/svelte/icons/history';
   import type { SessionView } from '../../src-main/api/views.ts';
+  import { goTo } from '../data/route.ts';
   import Button from '../ui/Button.svelte';
   import Glyph from '../ui/Glyph.svelte';
   import { STATES } from '../ui/states.ts';
@@ -31,6 +33,17 @@
 <div class="bar row">
   <h2 class="grow truncate" title={session.title}>{session.title}</h2>
   <span class="state row" role="status" aria-label="State"><Glyph {shape} />{label}</span>
+  {#if session.delegation}
+    <Button
+      variant="quiet"
+      icon={History}
+      title="Replay"
+      aria-label="Replay"
+      onclick={() => {
+        goTo('history', session.delegation);
+      }}
+    />
+  {/if}
   <div class="panes row" role="group" aria-label="Side pane">
     {#each PANES as { name, icon } (name)}
       <Button

@@ -19,6 +19,11 @@
     h2 {
       font-size: 14px;
     }
+    a {
+      color: var(--accent);
+      text-decoration: underline;
+      text-underline-offset: 2px;
+    }
     ul,
     ol {
       padding-left: 22px;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Brain from '@lucide/svelte/icons/brain';
   import Info from '@lucide/svelte/icons/info';
-  import type { PlanStep, SessionView } from '../../../src-main/api/views.ts';
+  import type { PlanStep } from '../../../src-main/api/views.ts';
   import Glyph from '../../ui/Glyph.svelte';
   import StateIcon from '../../ui/StateIcon.svelte';
   import { STATES, type State } from '../../ui/states.ts';
@@ -12,11 +12,11 @@
   import Disclosure from './Disclosure.svelte';
   import FromFlotilla from './FromFlotilla.svelte';
   import Markdown from './Markdown.svelte';
-  import type { Row } from './rows.ts';
+  import type { Row, Teller } from './rows.ts';
 
   interface Props {
     event: Row['event'];
-    session: SessionView;
+    session: Teller;
     expanded: boolean;
     ontoggle: () => void;
   }

@@ -2,6 +2,15 @@ import { on } from 'svelte/events';
 
 /** How near the end, in pixels, still counts as at it. */
 const SLACK = 24;
+/** Within this many pixels of either end, more is worth reading. */
+const NEAR = 1500;
+
+/** Where the person is in the rows that are loaded. */
+export interface Place {
+  readonly following: boolean;
+  readonly nearStart: boolean;
+  readonly nearEnd: boolean;
+}
 
 /** Keeps a scrolling element at its end as it grows, until the person scrolls up to read. */
 export class Follower {
@@ -9,10 +18,29 @@ export class Follower {
   behind = $state(false);
   #following = true;
   #viewport?: HTMLElement;
+  readonly #endIsLoaded: () => boolean;
+
+  constructor(endIsLoaded: () => boolean) {
+    this.#endIsLoaded = endIsLoaded;
+  }
+
+  get place(): Place {
+    // A view that is hidden or gone needs nothing.
+    if (!this.#viewport?.clientHeight)
+      return { following: this.#following, nearStart: false, nearEnd: false };
+    const { scrollTop, scrollHeight, clientHeight } = this.#viewport;
+    return {
+      following: this.#following,
+      // A view that is on its way to the end is near the start only if there is little to scroll.
+      nearStart: (this.#following ? scrollHeight - clientHeight : scrollTop) < NEAR,
+      nearEnd: scrollHeight - scrollTop - clientHeight < NEAR,
+    };
+  }
 
   readonly attach = (viewport: HTMLElement): (() => void) => {
     this.#viewport = viewport;
     const atEnd = (): boolean =>
+      this.#endIsLoaded() &&
       viewport.scrollHeight - viewport.scrollTop - viewport.clientHeight <= SLACK;
 
     const sizes = new ResizeObserver(() => {

@@ -7,22 +7,31 @@ const MAX_MARKDOWN_CHARS = 50_000;
 const asText = (text: string): string =>
   Object.assign(document.createElement('span'), { textContent: text }).innerHTML;
 
+/** Only the address itself can be clicked, spelt as the browser reads it, so no label can mislead. */
+function address(href: string): string {
+  const url = URL.parse(href);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) return asText(href);
+  const link = document.createElement('a');
+  return Object.assign(link, { href: url.href, textContent: url.href }).outerHTML;
+}
+
 const marked = new Marked({
   breaks: true,
   renderer: {
     html: ({ text }) => asText(text),
     image: ({ raw }) => asText(raw),
     link({ href, text, tokens }) {
-      const label = this.parser.parseInline(tokens);
-      return text === href ? label : `${label} (${asText(href)})`;
+      return text === href
+        ? address(href)
+        : `${this.parser.parseInline(tokens)} (${address(href)})`;
     },
     checkbox: ({ checked }) => (checked ? '☑ ' : '☐ '),
   },
 });
 
-/** Nothing here can run or load anything, or lead anywhere. */
+/** Nothing here can run or load anything. */
 const INERT_TAGS =
-  'p br hr h1 h2 h3 h4 h5 h6 strong em del code pre blockquote ul ol li table thead tbody tr th td';
+  'a p br hr h1 h2 h3 h4 h5 h6 strong em del code pre blockquote ul ol li table thead tbody tr th td';
 
 function toHtml(text: string): string {
   const plain = (): string => `<pre>${asText(text)}</pre>`;
@@ -39,6 +48,6 @@ function toHtml(text: string): string {
 export function renderMarkdown(text: string): string {
   return DOMPurify.sanitize(toHtml(text), {
     ALLOWED_TAGS: INERT_TAGS.split(' '),
-    ALLOWED_ATTR: ['start'],
+    ALLOWED_ATTR: ['start', 'href'],
   });
 }

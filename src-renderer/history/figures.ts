@@ -1,0 +1,46 @@
+import type { HealthWindow } from '../../src-main/api/views.ts';
+
+export const UNKNOWN = 'unknown';
+
+export const PERIODS: Record<HealthWindow, { readonly label: string; readonly ms: number }> = {
+  hour: { label: 'Last hour', ms: 3_600_000 },
+  day: { label: 'Last day', ms: 86_400_000 },
+  week: { label: 'Last week', ms: 604_800_000 },
+};
+
+export const dayAndTime = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
+});
+
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 999.5) return `${Math.round(milliseconds)} ms`;
+  const seconds = Math.round(milliseconds / 1000);
+  if (seconds < 60) return `${(milliseconds / 1000).toFixed(1)} s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} m ${seconds % 60} s`;
+  return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} m`;
+}
+
+export function tokenCount(tokens: number | null): string {
+  return tokens === null ? UNKNOWN : compact.format(tokens);
+}
+
+export function cost(usd: number | null): string {
+  if (usd === null) return UNKNOWN;
+  return usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`;
+}
+
+/** Rounded down, so that 100% means that nothing failed. */
+export function percentage(share: number): string {
+  return `${Math.floor(share * 100 + 1e-9)}%`;
+}
+
+/** Leaves out the namespace that most agents are in. */
+export function nameOf(id: string): string {
+  return id === 'operator' ? 'you' : id.replace(/^local\//, '');
+}
