@@ -1,8 +1,16 @@
 import { editToLive } from './edit-to-live.ts';
 import { gate } from './gate.ts';
 import { gateway } from './gateway.ts';
+import { history } from './history.ts';
 import { roundTrip } from './round-trip.ts';
 import type { Scenario } from './scenario.ts';
 import { sessionStart } from './session-start.ts';
 
-export const SCENARIOS: readonly Scenario[] = [roundTrip, gate, gateway, sessionStart, editToLive];
+export const SCENARIOS: readonly Scenario[] = [
+  roundTrip,
+  gate,
+  gateway,
+  sessionStart,
+  editToLive,
+  history,
+];

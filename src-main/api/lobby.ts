@@ -8,7 +8,6 @@ import type { Lobby, RosterRow } from './views.ts';
 
 const LIVE_DELEGATIONS_SHOWN = 200;
 const RECENT_DELEGATIONS = 50;
-const HEALTH_WINDOW_MS = 24 * 60 * 60 * 1000;
 /** Enough to take in a whole secret that an excerpt would cut in two. */
 const MASKED_CHARS = 8192;
 
@@ -19,9 +18,9 @@ export const lobby = forAnyCaller
 export const controlPlaneState = forOperator
   .route({ method: 'GET', path: '/control-plane/state', summary: 'The whole fleet in one read' })
   .handler(async ({ context: { parts } }) => {
-    const { roster, registries, history, clock } = parts;
+    const { roster, registries, history } = parts;
     const [health, recent, ...lists] = await Promise.all([
-      history.health(clock.now() - HEALTH_WINDOW_MS),
+      history.health(),
       history.delegations({ limit: RECENT_DELEGATIONS }),
       ...registries
         .all()

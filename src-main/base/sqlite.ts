@@ -1,4 +1,4 @@
-const RESULT_CODES = { busy: 5, corrupt: 11, 'not-a-database': 26 } as const;
+const RESULT_CODES = { busy: 5, io: 10, corrupt: 11, full: 13, 'not-a-database': 26 } as const;
 /** An extended result code keeps the primary one in its low byte. */
 const PRIMARY_CODE = 0xff;
 

@@ -104,6 +104,8 @@ function rowOf(delegation: Delegation): DelegationRow {
     delegation.prompt,
     outcome?.result ?? null,
     isReason ? null : error,
+    delegation.usage?.tokens ?? null,
+    delegation.usage?.costUsd ?? null,
   ];
 }
 

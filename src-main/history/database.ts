@@ -10,6 +10,7 @@ const BUSY_WAIT_MS = 200;
 
 const SETTINGS = `
   PRAGMA page_size = 16384;
+  PRAGMA auto_vacuum = INCREMENTAL;
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = NORMAL;
   PRAGMA temp_store = MEMORY;
@@ -34,11 +35,12 @@ export function openDatabase(
   }
 }
 
-export function inTransaction(database: DatabaseSync, work: () => void): void {
+export function inTransaction<Result>(database: DatabaseSync, work: () => Result): Result {
   database.exec('BEGIN IMMEDIATE');
   try {
-    work();
+    const result = work();
     database.exec('COMMIT');
+    return result;
   } finally {
     if (database.isTransaction) database.exec('ROLLBACK');
   }

@@ -1,32 +1,32 @@
 import type { DatabaseSync, SQLOutputValue, StatementSync } from 'node:sqlite';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Mask } from '../base/mask.ts';
-import type { DelegationRecord, DelegationStatus } from '../plane/delegation.ts';
+import { Refusal } from '../base/refusal.ts';
 import type { Run } from '../registry/kind.ts';
-import type { AgentHealth, DelegationQuery, DelegationRow } from './messages.ts';
+import type { DelegationRow } from './messages.ts';
 import type { PrivateContent } from './private-content.ts';
+import type { StoredDelegation } from './views.ts';
 
-/** A search reads this many rows, and then lets waiting writes through. */
-const ROWS_PER_TURN = 200;
+const MAX_TREE_SIZE = 10_000;
 /** Recent runs are sought among this many delegations, so that the read stays quick. */
 const RECENT_ROWS = 5000;
-const AFTER_EVERY_ID = '\uffff';
 
 const SELECT = `
   SELECT id, alias, namespace, initiator AS "from", agent AS "to", status, prompt, result,
     coalesce(error, reason) AS error, parent_id AS parentId, root_id AS rootId, session,
-    created_at AS createdAt, started_at AS startedAt, ended_at AS endedAt
+    created_at AS createdAt, started_at AS startedAt, ended_at AS endedAt, tokens,
+    cost_usd AS costUsd
   FROM delegations`;
 
 const UPSERT = `
-  INSERT INTO delegations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+  INSERT INTO delegations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
   ON CONFLICT (id) DO UPDATE SET agent = excluded.agent, status = excluded.status,
     session = excluded.session, started_at = excluded.started_at, ended_at = excluded.ended_at,
-    reason = excluded.reason, result = excluded.result, error = excluded.error`;
+    reason = excluded.reason, result = excluded.result, error = excluded.error,
+    tokens = excluded.tokens, cost_usd = excluded.cost_usd`;
 
-const IN_TREE = `id IN (
-  SELECT :rootId UNION ALL
-  SELECT id FROM delegations WHERE root_id = :rootId AND parent_id IS NOT NULL)`;
+/** The condition for a member of the tree whose root's id is the first parameter. */
+export const IN_TREE = `delegations.id IN (
+  SELECT ?1 UNION ALL SELECT id FROM delegations WHERE root_id = ?1 AND parent_id IS NOT NULL)`;
 
 const RECENT_RUNS = `
   SELECT agent, json_patch('{}', json_object('id', id, 'status', status, 'at', created_at,
@@ -45,12 +45,14 @@ export class DelegationTable {
   readonly #mask: Mask;
   readonly #private: PrivateContent;
   readonly #upsert: StatementSync;
+  readonly #byRowid: StatementSync;
 
   constructor(database: DatabaseSync, mask: Mask, privateContent: PrivateContent) {
     this.#database = database;
     this.#mask = mask;
     this.#private = privateContent;
     this.#upsert = database.prepare(UPSERT);
+    this.#byRowid = database.prepare(`${SELECT} WHERE rowid = ?`);
   }
 
   write(row: DelegationRow, privateNamespaces: ReadonlySet<string>): void {
@@ -68,52 +70,23 @@ export class DelegationTable {
     this.#upsert.run(...row);
   }
 
-  get(id: string): DelegationRecord | undefined {
+  get(id: string): StoredDelegation | undefined {
     const row = this.#database.prepare(`${SELECT} WHERE id = ?`).get(id);
     return row && this.#recordOf(row);
   }
 
-  /** Matches here and not in SQL, so that private content and every alphabet are searched alike. */
-  async list(query: DelegationQuery): Promise<DelegationRecord[]> {
-    const { q = '', limit, session, rootId } = query;
-    const conditions = ['id < :before'];
-    if (session !== undefined) conditions.push('session = :session');
-    if (rootId !== undefined) conditions.push(IN_TREE);
-    const page = this.#database.prepare(
-      `${SELECT} WHERE ${conditions.join(' AND ')} ORDER BY id DESC LIMIT ${ROWS_PER_TURN}`,
-    );
-    page.setAllowUnknownNamedParameters(true);
-
-    const text = q.toLowerCase();
-    const found: DelegationRecord[] = [];
-    let before = query.before ?? AFTER_EVERY_ID;
-    for (;;) {
-      const start = before;
-      for (const row of page.iterate({ before, session: session ?? '', rootId: rootId ?? '' })) {
-        if (found.length >= limit) return found;
-        const record = this.#recordOf(row);
-        if (mentions(record, text)) found.push(record);
-        before = record.id;
-      }
-      if (before === start) return found;
-      await nextTurn();
-    }
+  at(rowid: number): StoredDelegation | undefined {
+    const row = this.#byRowid.get(rowid);
+    return row && this.#recordOf(row);
   }
 
-  health(since: number): AgentHealth[] {
-    const rows = this.#database
-      .prepare(
-        `SELECT agent, status, count(*) AS count FROM delegations
-         WHERE created_at >= ? GROUP BY agent, status ORDER BY agent`,
-      )
-      .all(since) as { agent: string; status: DelegationStatus; count: number }[];
-    return Array.from(
-      Map.groupBy(rows, (row) => row.agent),
-      ([agent, own]) => ({
-        agent,
-        counts: Object.fromEntries(own.map(({ status, count }) => [status, count])),
-      }),
-    );
+  /** Oldest first. */
+  tree(rootId: string): StoredDelegation[] {
+    const members = `${SELECT} WHERE ${IN_TREE} ORDER BY id LIMIT ${MAX_TREE_SIZE + 1}`;
+    const rows = this.#database.prepare(members).all(rootId);
+    if (rows.length <= MAX_TREE_SIZE) return rows.map((row) => this.#recordOf(row));
+    const remedy = `List them by the page, at /api/delegations?rootId=${rootId}.`;
+    throw new Refusal('invalid', `The run has over ${MAX_TREE_SIZE} delegations. ${remedy}`);
   }
 
   recentRuns(perAgent: number): Map<string, Run[]> {
@@ -127,15 +100,16 @@ export class DelegationTable {
     );
   }
 
-  #recordOf(row: Record<string, SQLOutputValue>): DelegationRecord {
-    const record: Record<string, unknown> = {};
-    for (const column in row) if (row[column] !== null) record[column] = row[column];
-    return Object.assign(record, this.#private.get(String(row.id))) as unknown as DelegationRecord;
+  #recordOf(row: Record<string, SQLOutputValue>): StoredDelegation {
+    const { tokens, costUsd, ...columns } = row;
+    const record = withoutNulls(columns);
+    if ((tokens ?? costUsd) !== null) record.usage = withoutNulls({ tokens, costUsd });
+    return Object.assign(record, this.#private.get(String(row.id))) as unknown as StoredDelegation;
   }
 }
 
-function mentions(record: DelegationRecord, lowerCaseText: string): boolean {
-  const { id, alias, from, to, prompt, result, error } = record;
-  const fields = [id, alias, from, to, prompt, result, error];
-  return fields.some((field) => field?.toLowerCase().includes(lowerCaseText));
+function withoutNulls(row: Record<string, unknown>): Record<string, unknown> {
+  const kept: Record<string, unknown> = {};
+  for (const column in row) if (row[column] !== null) kept[column] = row[column];
+  return kept;
 }

@@ -4,24 +4,25 @@ import type { Log } from '../base/log.ts';
 import type { Mask } from '../base/mask.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import { Serial } from '../base/serial.ts';
-import type { DelegationRecord } from '../plane/delegation.ts';
 import type { ChangeRecord } from '../registry/change.ts';
 import type { Run } from '../registry/kind.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord } from '../sessions/view.ts';
 import { Backlog, MAX_BACKLOG_MIB } from './backlog.ts';
 import type {
-  AgentHealth,
   ChangeQuery,
   DelegationQuery,
+  Limits,
   Operations,
   TranscriptQuery,
 } from './messages.ts';
 import type { RitualStore } from './ritual-run.ts';
 import { ritualStoreOn } from './ritual-store.ts';
 import { HistoryThread, type ResultOf } from './thread.ts';
+import { Upkeep } from './upkeep.ts';
+import type { AgentHealth, RunPage, StoredDelegation } from './views.ts';
 
-export type { AgentHealth, DelegationQuery, TranscriptQuery } from './messages.ts';
+export type { DelegationQuery } from './messages.ts';
 
 const BATCH_MS = 25;
 const RETRY_MS = 1000;
@@ -34,6 +35,8 @@ export interface HistoryParts {
   readonly log: Log;
   /** Whether a namespace's content must stay off the disk. */
   readonly isPrivate: (namespace: string) => boolean;
+  /** Without them, nothing is removed. */
+  readonly limits?: () => Limits;
 }
 
 /** Records what the bus announces. A read sees everything that was announced before it. */
@@ -43,6 +46,7 @@ export class History implements AsyncDisposable {
   readonly #thread: HistoryThread;
   readonly #subscriptions = new DisposableStack();
   readonly #writes = new Serial();
+  readonly #upkeep: Upkeep;
   #backlog = new Backlog();
   #timer?: Disposable;
   /** The write that has not taken the backlog yet, which every flush until then shares. */
@@ -57,7 +61,8 @@ export class History implements AsyncDisposable {
     this.#parts = parts;
     this.#thread = thread;
     this.rituals = ritualStoreOn(thread, parts.mask);
-    const { bus } = parts;
+    const { bus, clock } = parts;
+    this.#upkeep = this.#subscriptions.use(new Upkeep(clock, (calm) => this.#tryTidy(calm)));
     for (const name of ['delegation.queued', 'delegation.started', 'delegation.ended'] as const) {
       this.#subscriptions.use(
         bus.on(name, (work) => {
@@ -105,13 +110,18 @@ export class History implements AsyncDisposable {
     return (this.#nextWrite ??= this.#writes.run(() => this.#write()));
   }
 
-  delegation(id: string): Promise<DelegationRecord | undefined> {
+  delegation(id: string): Promise<StoredDelegation | undefined> {
     return this.#read('delegation', id);
   }
 
   /** Newest first. */
-  delegations(query: DelegationQuery): Promise<DelegationRecord[]> {
+  delegations(query: DelegationQuery): Promise<StoredDelegation[]> {
     return this.#read('delegations', query);
+  }
+
+  /** The whole tree that a delegation is in. */
+  tree(id: string, query: TranscriptQuery): Promise<RunPage | undefined> {
+    return this.#read('tree', id, query);
   }
 
   session(id: string): Promise<SessionRecord | undefined> {
@@ -133,9 +143,9 @@ export class History implements AsyncDisposable {
     return this.#read('lastSeq', session);
   }
 
-  /** How the delegations made since then stand, for each agent. */
-  health(since: number): Promise<AgentHealth[]> {
-    return this.#read('health', since);
+  /** Of each agent that ended work in the last week, or of one, by its logical id or name. */
+  health(agent?: string): Promise<AgentHealth[]> {
+    return this.#read('health', this.#parts.clock.now(), agent);
   }
 
   /** Each agent's latest delegations, newest first, by its logical id. */
@@ -146,6 +156,12 @@ export class History implements AsyncDisposable {
   /** Changes to the registries and the settings, newest first. */
   changes(query: ChangeQuery): Promise<ChangeRecord[]> {
     return this.#read('changes', query);
+  }
+
+  /** One slice of retention and indexing, which also run by themselves. True if more is left. */
+  tidy({ index = true } = {}): Promise<boolean> {
+    const { clock, limits } = this.#parts;
+    return this.#read('tidy', { now: clock.now(), limits: limits?.(), index });
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -181,6 +197,11 @@ export class History implements AsyncDisposable {
     return this.flush().catch(() => undefined);
   }
 
+  /** Chores can wait: what stops them also stops writing, and that is reported. */
+  #tryTidy(calm: boolean): Promise<boolean> {
+    return this.tidy({ index: calm }).catch(() => false);
+  }
+
   #cancelTimer(): void {
     this.#timer?.[Symbol.dispose]();
     this.#timer = undefined;
@@ -196,7 +217,9 @@ export class History implements AsyncDisposable {
 
     try {
       const secrets = mask.forms === this.#secretsSent ? undefined : mask.forms;
-      await this.#thread.call('write', { ...backlog.toBatch(isPrivate), secrets });
+      const batch = backlog.toBatch(isPrivate);
+      this.#upkeep.wrote(batch.delegations.length);
+      await this.#thread.call('write', { ...batch, secrets });
       this.#secretsSent = secrets ?? this.#secretsSent;
     } catch (error) {
       this.#backlog = backlog.absorb(this.#backlog);

@@ -1,10 +1,11 @@
 import type { RefusalKind } from '../base/refusal.ts';
-import type { DelegationRecord, DelegationStatus } from '../plane/delegation.ts';
+import type { DelegationStatus } from '../plane/delegation.ts';
 import type { ChangeRecord } from '../registry/change.ts';
 import type { Run } from '../registry/kind.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord } from '../sessions/view.ts';
 import type { RitualRun, RunQuery } from './ritual-run.ts';
+import type { AgentHealth, RunPage, StoredDelegation } from './views.ts';
 
 /** A delegation in column order. A tuple crosses threads in much less time than an object. */
 export type DelegationRow = [
@@ -25,6 +26,8 @@ export type DelegationRow = [
   prompt: string,
   result: string | null,
   error: string | null,
+  tokens: number | null,
+  costUsd: number | null,
 ];
 
 export interface Transcribed {
@@ -44,8 +47,16 @@ export interface Batch {
 }
 
 export interface DelegationQuery {
-  /** Literal text to find in any letter case, in an id, a name, a prompt, a result or an error. */
+  /** Words and "phrases", all of which must be in its texts, names or calls, in any letter case. */
   readonly q?: string;
+  /** The logical id or bare name of the agent that did the work. */
+  readonly agent?: string;
+  readonly status?: DelegationStatus;
+  /** Bounds on when it was made, both included. */
+  readonly since?: number;
+  readonly until?: number;
+  /** Gives only the start of each prompt, result and error. */
+  readonly excerpts?: boolean;
   readonly limit: number;
   /** The id of the previous page's last delegation. */
   readonly before?: string;
@@ -54,7 +65,7 @@ export interface DelegationQuery {
 }
 
 export interface TranscriptQuery {
-  /** The last `seq` that the caller has. */
+  /** The last `seq` that the caller has; for a tree, the last cursor. */
   readonly after?: number;
   readonly limit: number;
 }
@@ -65,10 +76,15 @@ export interface ChangeQuery {
   readonly limit: number;
 }
 
-export interface AgentHealth {
-  /** The logical id. */
-  readonly agent: string;
-  readonly counts: Partial<Record<DelegationStatus, number>>;
+export interface Limits {
+  readonly maxAgeMs: number;
+  readonly maxBytes: number;
+}
+
+export interface Chores {
+  readonly now: number;
+  readonly limits?: Limits;
+  readonly index: boolean;
 }
 
 /** What the worker thread does. */
@@ -76,13 +92,14 @@ export interface Operations {
   /** Returns a notice for the person, if the database had to be set aside. */
   open(file: string, now: number): string | undefined;
   write(batch: Batch): void;
-  delegation(id: string): DelegationRecord | undefined;
-  delegations(query: DelegationQuery): Promise<DelegationRecord[]>;
+  delegation(id: string): StoredDelegation | undefined;
+  delegations(query: DelegationQuery): Promise<StoredDelegation[]>;
+  tree(id: string, query: TranscriptQuery): RunPage | undefined;
   session(id: string): SessionRecord | undefined;
   sessions(limit: number): SessionRecord[];
   lastSeq(session: string): number;
   transcript(session: string, query: TranscriptQuery): TranscriptEntry[];
-  health(since: number): AgentHealth[];
+  health(now: number, agent?: string): AgentHealth[];
   recentRuns(perAgent: number): Map<string, Run[]>;
   changes(query: ChangeQuery): ChangeRecord[];
   claimRun(run: RitualRun): boolean;
@@ -91,6 +108,8 @@ export interface Operations {
   runs(query: RunQuery): RitualRun[];
   ritualStates(unit: string): Map<string, unknown>;
   saveRitualState(unit: string, name: string, state: unknown): void;
+  /** Does one slice. True if more is left. */
+  tidy(chores: Chores): boolean;
   close(): void;
 }
 

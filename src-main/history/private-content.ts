@@ -14,6 +14,13 @@ export class PrivateContent {
     return json === undefined ? undefined : JSON.parse(json);
   }
 
+  /** The keys of the items in which some text passes the test. */
+  keysWith(test: (text: string) => boolean): string[] {
+    const holds = (key: string): boolean =>
+      Object.values(this.get(key) as object).some((text) => typeof text === 'string' && test(text));
+    return this.#items.keys().filter(holds).toArray();
+  }
+
   set(key: string, content: object): void {
     const json = JSON.stringify(content);
     this.#delete(key);

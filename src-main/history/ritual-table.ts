@@ -1,7 +1,19 @@
+import { hash } from 'node:crypto';
 import type { DatabaseSync, SQLOutputValue } from 'node:sqlite';
 import type { RitualRun, RunQuery, RunStatus } from './ritual-run.ts';
 
 const SELECT = 'SELECT status, record FROM ritual_runs';
+const RUNS_PER_SLICE = 200;
+
+const REMOVE = `
+  DELETE FROM ritual_runs WHERE rowid IN (
+    SELECT rowid FROM ritual_runs
+    WHERE record ->> 'at' < ? AND status NOT IN ('queued', 'running')
+      AND NOT EXISTS (SELECT 1 FROM delegations WHERE id = record ->> 'delegation')
+    LIMIT ${RUNS_PER_SLICE})
+  RETURNING unit, name, key`;
+
+type Claim = Pick<RitualRun, 'unit' | 'name' | 'key'>;
 
 export class RitualTable {
   readonly #database: DatabaseSync;
@@ -11,7 +23,7 @@ export class RitualTable {
   }
 
   claim(run: RitualRun): boolean {
-    return this.#insert(run, 'DO NOTHING');
+    return !this.#isSpent(run) && this.#insert(run, 'DO NOTHING');
   }
 
   save(run: RitualRun): void {
@@ -24,10 +36,22 @@ export class RitualTable {
   }
 
   list({ unit, name, key, limit }: RunQuery): RitualRun[] {
+    if (name !== undefined && key !== undefined && this.#isSpent({ unit, name, key })) {
+      const note = 'This was handled before, and its run is no longer kept.';
+      return [{ id: '', unit, name, key, status: 'skipped', at: 0, note }];
+    }
     const given = Object.entries({ unit, name, key }).filter(([, value]) => value !== undefined);
     const where = given.map(([column]) => `${column} = ?`).join(' AND ');
     const newest = this.#database.prepare(`${SELECT} WHERE ${where} ORDER BY rowid DESC LIMIT ?`);
     return newest.all(...given.map(([, value = '']) => value), limit).map(runOf);
+  }
+
+  /** Removes some old runs whose work is gone, but keeps their claims. True if more may be left. */
+  removeBefore(time: number): boolean {
+    const removed = this.#database.prepare(REMOVE).all(time) as Claim[];
+    const keep = this.#database.prepare('INSERT OR IGNORE INTO spent_claims VALUES (?)');
+    for (const claim of removed) keep.run(digestOf(claim));
+    return removed.length === RUNS_PER_SLICE;
   }
 
   states(unit: string): Map<string, unknown> {
@@ -48,12 +72,21 @@ export class RitualTable {
     }
   }
 
+  #isSpent(claim: Claim): boolean {
+    const spent = this.#database.prepare('SELECT 1 FROM spent_claims WHERE digest = ?');
+    return spent.get(digestOf(claim)) !== undefined;
+  }
+
   #insert(run: RitualRun, onConflict: string): boolean {
     const { id, unit, name, key, status } = run;
     const insert = `INSERT INTO ritual_runs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT ${onConflict}`;
     const record = JSON.stringify(run);
     return this.#database.prepare(insert).run(id, unit, name, key, status, record).changes > 0;
   }
+}
+
+function digestOf({ unit, name, key }: Claim): bigint {
+  return hash('sha256', JSON.stringify([unit, name, key]), 'buffer').readBigInt64BE();
 }
 
 function runOf({ status, record }: Record<string, SQLOutputValue>): RitualRun {

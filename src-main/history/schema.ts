@@ -73,4 +73,40 @@ export const MIGRATIONS: readonly string[] = [
     PRIMARY KEY (unit, name)
   );
   `,
+  `
+  ALTER TABLE delegations ADD COLUMN tokens REAL;
+  ALTER TABLE delegations ADD COLUMN cost_usd REAL;
+  DROP INDEX delegations_health;
+  CREATE INDEX delegations_by_age ON delegations (created_at);
+  CREATE INDEX delegations_failed ON delegations (agent, ended_at)
+    WHERE status IN ('failed', 'timeout', 'target_disconnected') AND started_at IS NOT NULL;
+
+  CREATE TABLE health (
+    step INTEGER NOT NULL,
+    agent TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    tally BLOB NOT NULL,
+    PRIMARY KEY (step, agent, at)
+  );
+
+  CREATE TABLE calls (
+    delegation TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (delegation, text)
+  ) WITHOUT ROWID;
+
+  -- Text is folded before it comes here. The rowid is the delegation's.
+  CREATE VIRTUAL TABLE search USING fts5 (
+    text, content = '', contentless_delete = 1, detail = none,
+    tokenize = 'trigram case_sensitive 1'
+  );
+  CREATE TABLE unindexed (row INTEGER PRIMARY KEY);
+  CREATE TABLE indexed_through (row INTEGER NOT NULL);
+  INSERT INTO indexed_through VALUES (0);
+
+  CREATE INDEX changes_by_age ON changes (at);
+  CREATE INDEX ritual_runs_by_age ON ritual_runs (record ->> 'at');
+  -- What is left of a run that retention removed.
+  CREATE TABLE spent_claims (digest INTEGER PRIMARY KEY);
+  `,
 ];

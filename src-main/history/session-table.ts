@@ -2,24 +2,38 @@ import type { DatabaseSync, SQLOutputValue, StatementSync } from 'node:sqlite';
 import type { Mask } from '../base/mask.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord, SessionState } from '../sessions/view.ts';
+import type { CallTable } from './call-table.ts';
 import type { TranscriptQuery } from './messages.ts';
 import type { PrivateContent } from './private-content.ts';
+import type { RunPage, StoredDelegation } from './views.ts';
 
 const SELECT = 'SELECT state, record FROM sessions';
+
+const OF_SESSIONS = `
+  SELECT rowid AS place, session, seq, entry FROM transcript WHERE rowid IN (
+    SELECT rowid FROM transcript WHERE session IN (SELECT value FROM json_each(?)) AND +rowid > ?)
+  ORDER BY rowid`;
 
 /** Sessions and their transcripts. */
 export class SessionTable {
   readonly #database: DatabaseSync;
   readonly #mask: Mask;
   readonly #private: PrivateContent;
+  readonly #calls: CallTable;
   readonly #upsert: StatementSync;
   readonly #wasPrivate: StatementSync;
   readonly #append: StatementSync;
 
-  constructor(database: DatabaseSync, mask: Mask, privateContent: PrivateContent) {
+  constructor(
+    database: DatabaseSync,
+    mask: Mask,
+    privateContent: PrivateContent,
+    calls: CallTable,
+  ) {
     this.#database = database;
     this.#mask = mask;
     this.#private = privateContent;
+    this.#calls = calls;
     this.#upsert = database.prepare('REPLACE INTO sessions VALUES (?, ?, ?, ?, ?)');
     this.#wasPrivate = database.prepare('SELECT 1 FROM sessions WHERE id = ? AND private');
     this.#append = database.prepare('REPLACE INTO transcript VALUES (?, ?, ?)');
@@ -41,6 +55,7 @@ export class SessionTable {
     const masked = this.#mask.data(entry);
     if (isPrivate) this.#private.set(entryKey(session, seq), masked);
     this.#append.run(session, seq, isPrivate ? '' : JSON.stringify(masked));
+    this.#calls.note(masked, isPrivate);
   }
 
   get(id: string): SessionRecord | undefined {
@@ -55,18 +70,39 @@ export class SessionTable {
 
   transcript(session: string, { after = 0, limit }: TranscriptQuery): TranscriptEntry[] {
     const rows = this.#database.prepare(
-      'SELECT seq, entry FROM transcript WHERE session = ? AND seq > ? ORDER BY seq',
+      'SELECT session, seq, entry FROM transcript WHERE session = ? AND seq > ? ORDER BY seq',
     );
     const entries: TranscriptEntry[] = [];
-    for (const { seq, entry } of rows.iterate(session, after)) {
+    for (const row of rows.iterate(session, after)) {
       if (entries.length >= limit) break;
-      const found: unknown =
-        entry === ''
-          ? this.#private.get(entryKey(session, Number(seq)))
-          : JSON.parse(String(entry));
-      if (found) entries.push(found as TranscriptEntry);
+      const found = this.#entryOf(row);
+      if (found) entries.push(found);
     }
     return entries;
+  }
+
+  /** The sessions of a tree, and a page of their entries. The cursor is a rowid. */
+  ofTree(
+    tree: readonly StoredDelegation[],
+    { after = 0, limit }: TranscriptQuery,
+  ): Omit<RunPage, 'rootId' | 'delegations'> {
+    const ids = [...new Set(tree.flatMap(({ session }) => session ?? []))];
+    const sessions = ids.flatMap((id) => this.get(id) ?? []);
+    const turns = new Set(tree.map(({ id }) => id));
+    // A longer conversation has turns in other trees, and what came between them belongs to none.
+    const runs = new Set(sessions.filter(({ mode }) => mode === 'run').map(({ id }) => id));
+
+    const entries: TranscriptEntry[] = [];
+    let cursor = after;
+    for (const row of this.#database.prepare(OF_SESSIONS).iterate(JSON.stringify(ids), after)) {
+      if (entries.length >= limit) return { sessions, entries, cursor, more: true };
+      cursor = Number(row.place);
+      const entry = this.#entryOf(row);
+      if (entry && (runs.has(entry.session) || turns.has(entry.delegation ?? ''))) {
+        entries.push(entry);
+      }
+    }
+    return { sessions, entries, cursor, more: false };
   }
 
   lastSeq(session: string): number {
@@ -77,6 +113,14 @@ export class SessionTable {
   /** Once private, always private: a later turn can repeat what an earlier one said. */
   #isPrivate(session: string, inPrivateNamespace: boolean): boolean {
     return inPrivateNamespace || this.#wasPrivate.get(session) !== undefined;
+  }
+
+  #entryOf({ session, seq, entry }: Record<string, SQLOutputValue>): TranscriptEntry | undefined {
+    const found: unknown =
+      entry === ''
+        ? this.#private.get(entryKey(String(session), Number(seq)))
+        : JSON.parse(String(entry));
+    return found as TranscriptEntry | undefined;
   }
 
   #recordOf({ state, record }: Record<string, SQLOutputValue>): SessionRecord {

@@ -39,7 +39,10 @@ function flatten(
     allow_insecure_bind: allows(document.allow_insecure_bind),
   };
   for (const [key, value] of Object.entries(document)) {
-    if (typeof value === 'number') flat[key] = { value, reach: BOUND.test(key) ? value : 0 };
+    if (typeof value !== 'number') continue;
+    // Keeping less history erases the record of what agents did.
+    if (key.startsWith('history_')) flat[key] = { value, reach: -value };
+    else flat[key] = { value, reach: BOUND.test(key) ? value : 0 };
   }
   for (const identity of settings.identities) {
     const at = `agents.${logicalId(identity)}`;

@@ -68,6 +68,8 @@ export const topTable = z.object({
   default_max_delegated_sessions_cap: integer(1, MAX_U32).default(16),
   max_event_excerpt_bytes: integer(1, MAX_EXCERPT_BYTES).default(4 * KIB),
   max_observers_per_namespace: integer(1).default(16),
+  history_max_days: integer(1).default(365),
+  history_max_mib: integer(1).default(4096),
   agents: z.array(agentTable, 'must be tables, each written [[agents]]').default([]),
   namespaces: z
     .record(z.string(), namespaceTable, 'must be tables, each written [namespaces.NAME]')

@@ -1,3 +1,4 @@
+import type { Limits } from '../history/messages.ts';
 import { LOCAL_NAMESPACE, type Identity } from '../plane/identity.ts';
 import type { NamespacePolicy, Policy } from '../plane/policy.ts';
 import type { SettingsDocument } from './settings-schema.ts';
@@ -17,6 +18,7 @@ export interface Settings {
   readonly defaultCapacityCap: number;
   readonly maxEventExcerptBytes: number;
   readonly maxObserversPerNamespace: number;
+  readonly historyLimits: Limits;
   readonly identities: readonly (Identity & { readonly key: string })[];
   readonly policy: Policy;
 }
@@ -25,6 +27,9 @@ export interface Settings {
 export interface LiveSettings {
   readonly current: Settings;
 }
+
+const DAY_MS = 24 * 60 * 60 * 1000;
+const MIB = 1024 * 1024;
 
 const NAMESPACE_DEFAULTS: NamespacePolicy = {
   maxDepth: 1,
@@ -55,6 +60,10 @@ export function settingsOf(document: SettingsDocument): Settings {
     defaultCapacityCap: document.default_max_delegated_sessions_cap,
     maxEventExcerptBytes: document.max_event_excerpt_bytes,
     maxObserversPerNamespace: document.max_observers_per_namespace,
+    historyLimits: {
+      maxAgeMs: document.history_max_days * DAY_MS,
+      maxBytes: document.history_max_mib * MIB,
+    },
     identities: document.agents.map(({ max_delegated_sessions_cap: capacityCap, ...identity }) => ({
       ...identity,
       capacityCap,

@@ -1,29 +1,14 @@
+import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { History, type DelegationQuery } from '../../src-main/history/history.ts';
+import { describe, expect, test } from 'vitest';
+import { MIGRATIONS } from '../../src-main/history/schema.ts';
 import { recordOf } from '../../src-main/plane/delegation.ts';
-import { baseParts, bytesIn, scratchFolder, startScript } from '../support/stores.ts';
-import { announcer } from './records.ts';
+import { bytesIn, scratchFolder, startScript } from '../support/stores.ts';
+import { open } from './open.ts';
 
 const MEBIBYTE = 'x'.repeat(1024 * 1024);
-
-async function open(folder = scratchFolder()) {
-  const parts = baseParts();
-  const file = join(folder, 'history.db');
-  const privateNamespaces = new Set(['private']);
-  const isPrivate = (namespace: string) => privateNamespaces.has(namespace);
-  const history = await History.open({ ...parts, file, isPrivate });
-  const close = () => history[Symbol.asyncDispose]();
-  onTestFinished(close);
-  const prompts = async (query: Partial<DelegationQuery> = {}) =>
-    (await history.delegations({ limit: 10, ...query })).map(({ prompt }) => prompt);
-  return {
-    ...{ ...parts, history, folder, file, close, prompts, privateNamespaces },
-    ...{ work: announcer(parts.bus), hidden: announcer(parts.bus, 'private') },
-  };
-}
 
 describe('reading', () => {
   test('sees each change as soon as it is announced', async () => {
@@ -48,17 +33,6 @@ describe('reading', () => {
     expect(await prompts({ rootId: root.id })).toEqual(['child', root.prompt]);
     for (const q of ['%', '"üNIQUE']) expect(await prompts({ q })).toEqual([root.prompt]);
     for (const q of ['_', "' or"]) expect(await prompts({ q })).toEqual(['last']);
-  });
-
-  test('counts each agent’s work by status', async () => {
-    const { history, work } = await open();
-    work.start('too old', { createdAt: 1 });
-    work.start('a');
-    work.end(work.start('b'), { status: 'failed' });
-    work.end(work.start('c'), { status: 'failed' });
-    expect(await history.health(500)).toEqual([
-      { agent: 'open/echo', counts: { running: 1, failed: 2 } },
-    ]);
   });
 
   test('gives sessions and pages of their transcripts', async () => {
@@ -176,6 +150,38 @@ describe('trouble', () => {
     expect(await prompts({ limit: 1 })).toEqual(['afterwards']);
     expect(history.problem).toContain('missed 2 changes');
   });
+
+  const canMount =
+    spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/mnt']).status === 0;
+
+  test.runIf(canMount)('a full disk is named, and nothing is lost once there is room', () => {
+    const script = join(import.meta.dirname, 'cramped.ts');
+    const inTmpfs = 'mount -t tmpfs -o size=4m none "$2" && exec "$0" "$1" "$2"';
+    const args = ['-rm', 'sh', '-c', inTmpfs, process.execPath, script, scratchFolder()];
+    expect(execFileSync('unshare', args, { encoding: 'utf8' }).trim().split('\n')).toEqual([
+      expect.stringMatching(/^Cannot open .*history.db: the disk is full/),
+      expect.stringMatching(/^History cannot be written to .*history.db: the disk is full/),
+      'stored 1',
+    ]);
+  });
+
+  test.each(MIGRATIONS.map((_, index) => index + 1))(
+    'schema %i opens with its work',
+    async (version) => {
+      const folder = scratchFolder();
+      const earlier = new DatabaseSync(join(folder, 'history.db'));
+      earlier.exec(`${MIGRATIONS.slice(0, version).join('')} PRAGMA user_version = ${version};
+      INSERT INTO delegations
+        (id, alias, namespace, initiator, agent, status, root_id, created_at, ended_at, prompt)
+      VALUES ('0', '0', 'open', 'operator', 'open/echo', 'completed', '0', 1, 2, 'old work')`);
+      earlier.close();
+
+      const { work, prompts, tidy } = await open(folder);
+      work.end(work.start('new work'));
+      await tidy();
+      expect(await prompts({ q: 'work' })).toEqual(['new work', 'old work']);
+    },
+  );
 
   test('a newer database is refused untouched', async () => {
     const folder = scratchFolder();

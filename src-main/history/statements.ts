@@ -1,0 +1,38 @@
+import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
+
+/** Prepares each statement once, when it is first used. */
+export class Statements {
+  readonly #database: DatabaseSync;
+  readonly #prepared = new Map<string, StatementSync>();
+
+  constructor(database: DatabaseSync) {
+    this.#database = database;
+  }
+
+  of(sql: string): StatementSync {
+    let statement = this.#prepared.get(sql);
+    if (!statement) this.#prepared.set(sql, (statement = this.#database.prepare(sql)));
+    return statement;
+  }
+
+  /** Gives how many rows it changed. */
+  run(sql: string, ...values: SQLInputValue[]): number {
+    return Number(this.of(sql).run(...values).changes);
+  }
+
+  /** The first column of each row. */
+  column(sql: string, ...values: SQLInputValue[]): unknown[] {
+    return this.of(sql)
+      .all(...values)
+      .map((row) => Object.values(row)[0]);
+  }
+
+  numbers(sql: string, ...values: SQLInputValue[]): number[] {
+    return this.column(sql, ...values).map(Number);
+  }
+
+  /** 0 where there is no row, or NULL. */
+  number(sql: string, ...values: SQLInputValue[]): number {
+    return this.numbers(sql, ...values)[0] ?? 0;
+  }
+}

@@ -1,0 +1,82 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { ADMIN_KEY, startTestFleet, temporaryFolder } from '../support/fleet.ts';
+
+test('find who touched a file, replay the run, export it and run it again', async () => {
+  const agents = { coder: { approval: 'ask' }, other: { approval: 'full' } };
+  const { operator, reaches, rest, url } = await startTestFleet({ agents });
+  const download = async (path: string) => {
+    const headers = { authorization: `Bearer ${ADMIN_KEY}` };
+    return (await fetch(`${url}/api/history${path}`, { headers })).text();
+  };
+  const cwd = await temporaryFolder();
+  const prompt = `write auth.ts \`\`\`${'x'.repeat(500)}`;
+  const { id: session } = await operator.sessions.start({ agent: 'coder', prompt, cwd });
+  const { held, delegation: id = '' } = await reaches(session, 'waiting');
+  await rest('POST', `/inbox/${held[0]?.id}`, { decision: 'allow' });
+  await reaches(session, 'completed');
+
+  const q = join(cwd, 'auth.ts');
+  const { body } = await rest('GET', `/delegations?q=${q}&agent=coder&status=&since=2020-01-01`);
+  expect(body.items).toMatchObject([{ id, to: 'local/coder', prompt }]);
+  const { items } = await operator.delegations.list({ excerpts: true });
+  expect(items[0]?.prompt).toMatch(/^write auth.{1,160}…$/);
+  expect(await rest('GET', '/delegations?since=soon')).toMatchObject({ status: 400 });
+
+  const run = await operator.history.run({ id });
+  expect(run).toMatchObject({ delegations: [{ id }], sessions: [{ id: session }], more: false });
+  const events = run.entries.map(({ event }) => event);
+  expect(events.filter(({ type }) => type === 'held' || type === 'released')).toMatchObject([
+    { call: { id: held[0]?.call.id }, needsApproval: true },
+    { callId: held[0]?.call.id, decision: 'allow' },
+  ]);
+  expect((await operator.history.run({ id, after: run.cursor })).entries).toEqual([]);
+
+  expect(await download(`/runs/${id}/export`)).toContain(`\`\`\`\`text\n${prompt}\n\`\`\`\``);
+  expect(JSON.parse(await download(`/runs/${id}/export?format=json`))).toMatchObject({
+    entries: { length: events.length },
+  });
+  expect((await rest('GET', '/control-plane/state')).body.health).toMatchObject([
+    { agent: 'local/coder', hour: { successRate: 1, costUsd: null } },
+  ]);
+
+  const changes = { prompt: 'write auth.ts again', target: { name: 'other' } };
+  const again = await operator.delegations.again({ id, ...changes });
+  expect(again).toMatchObject({ from: 'operator', to: 'local/other', rootId: again.id });
+  await reaches(again.session ?? '', 'completed');
+  expect(readFileSync(q, 'utf8')).toContain('again');
+  expect(await rest('POST', `/delegations/${again.id}/again`)).toMatchObject({ status: 200 });
+  expect(await rest('POST', '/delegations/none/again')).toMatchObject({ status: 404 });
+
+  await operator.delegations.again({ id, prompt: '=SUM("a",1)' });
+  expect(await download('/export?q=SUM')).toMatch(
+    /^id,created,.*\r\n.*,"'=SUM\(""a"",1\)",.*\r\n$/,
+  );
+});
+
+test('each turn of a session has its own cost, and its own run', async () => {
+  const { operator, reaches } = await startTestFleet({ agents: { coder: {} } });
+  const costs = (amount: number) => {
+    const usage = { used: 1, size: 9, cost: { amount, currency: 'USD' } };
+    return `send ${JSON.stringify({ sessionUpdate: 'usage_update', ...usage })}`;
+  };
+  const { id } = await operator.sessions.start({
+    agent: 'coder',
+    prompt: costs(2),
+    mode: 'session',
+  });
+  await operator.sessions.prompt({ id, prompt: costs(5) });
+  await operator.sessions.prompt({ id, prompt: 'say free' });
+  const turns = async () => (await operator.delegations.list({ status: 'completed' })).items;
+  await expect.poll(turns).toHaveLength(3);
+  const { delegation = '' } = await reaches(id, 'idle');
+
+  const usages = (await turns()).map(({ usage }) => usage);
+  expect(usages).toEqual([undefined, { costUsd: 3 }, { costUsd: 2 }]);
+  expect((await operator.history.health({ agent: 'coder' })).items).toMatchObject([
+    { day: { ended: 3, costUsd: 5, costed: 2, tokens: null } },
+  ]);
+  const { entries } = await operator.history.run({ id: delegation });
+  expect(entries.map(({ event }) => event.type)).toEqual(['prompt', 'text', 'outcome']);
+});

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { open } from './open.ts';
+
+const HOUR = 3_600_000;
+const NOW = 1000 * HOUR;
+
+test('health is each agent’s own, by window, and the same after a restart', async () => {
+  const { work, history, world, close, folder } = await open();
+  world.now = NOW;
+  const did = (ago: number, took: number, fields = {}, outcome = {}) =>
+    work.end(work.start('', { startedAt: NOW - ago - took, ...fields }), outcome, NOW - ago);
+  did(0, 100, { usage: { tokens: 10, costUsd: 0.5 } });
+  await history.flush();
+  did(0, 200, { usage: { tokens: 5 } });
+  const failed = did(HOUR / 2, 900, {}, { status: 'failed', error: 'no\nluck' });
+  did(0, 50_000, {}, { status: 'cancelled' });
+  did(0, 0, { startedAt: undefined }, { status: 'timeout' });
+  did(3 * HOUR, 300);
+  did(72 * HOUR, 300);
+  did(200 * HOUR, 300, {}, { status: 'failed' });
+  did(3 * HOUR, 7, { to: 'open/quiet' });
+
+  const health = await history.health();
+  const figures = { medianMs: 200, p95Ms: 900, tokens: 15, costUsd: 0.5, costed: 1 };
+  const series = [
+    { at: NOW - HOUR / 2, failed: 1, costUsd: null },
+    { at: NOW, completed: 2 },
+  ];
+  expect(health).toMatchObject([
+    {
+      agent: 'open/echo',
+      hour: { ended: 4, successRate: 2 / 3, ...figures, series },
+      day: { ended: 5, successRate: 3 / 4, medianMs: 250 },
+      week: { ended: 6, failed: 1 },
+      failures: [{ id: failed.id, cause: 'no luck' }],
+    },
+    {
+      agent: 'open/quiet',
+      hour: { ended: 0, successRate: null, medianMs: null },
+      day: { successRate: 1, tokens: null, costUsd: null },
+    },
+  ]);
+  expect(await history.health('quiet')).toEqual([health[1]]);
+
+  await close();
+  const later = await open(folder);
+  later.world.now = NOW;
+  await later.tidy();
+  expect(await later.history.health()).toEqual(health);
+});
