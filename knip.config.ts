@@ -5,11 +5,12 @@ export default {
   entry: [
     'scripts/{tasks,draw-icons,screenshot}.ts',
     'bench/run.ts',
+    'tests/gateway/{odd-server,everything-on-http,conformance-client}.ts',
     'bench/programs/*.ts',
     'tests/support/{agents/scripted-agent.ts,real-agent-host.ts,desktop-tray-spy.cts}',
   ],
-  // Run by scripts/tasks.ts.
-  ignoreDependencies: ['svelte-check'],
+  // Run by scripts/tasks.ts, and by the gateway's tests.
+  ignoreDependencies: ['svelte-check', /^@modelcontextprotocol\/(conformance|server-.+)$/],
   // From the system, not from npm.
   ignoreBinaries: ['micromamba', 'dpkg-query', 'secret-tool', 'Xvfb', 'trayer', 'dunst'],
   ignoreExportsUsedInFile: { interface: true, type: true },

@@ -1,10 +1,13 @@
-import type { IncomingMessage } from 'node:http';
+import type { IncomingHttpHeaders } from 'node:http';
 import {
+  CLIENT_CAPABILITIES_META_KEY,
   isJsonContentType,
   PROTOCOL_VERSION_META_KEY,
   SUPPORTED_PROTOCOL_VERSIONS,
 } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+
+const NEWEST_VERSION = '2026-07-28';
 
 const id = z.union([z.string(), z.int()]);
 const callSchema = z.strictObject({
@@ -15,21 +18,30 @@ const callSchema = z.strictObject({
     name: z.string(),
     arguments: z.record(z.string(), z.unknown()).optional(),
     _meta: z
-      .looseObject({ progressToken: id.optional() })
-      .refine((meta) => !(PROTOCOL_VERSION_META_KEY in meta))
+      .object({
+        progressToken: id.optional(),
+        [PROTOCOL_VERSION_META_KEY]: z.literal(NEWEST_VERSION).optional(),
+        [CLIENT_CAPABILITIES_META_KEY]: z.object({}).optional(),
+      })
       .optional(),
   }),
 });
 
-export type PlainCall = z.output<typeof callSchema>;
+export type PlainCall = z.output<typeof callSchema> & { readonly newest: boolean };
 
-/** A faultless tool call in a 2025 version. All else, and so every error, is left to the library. */
-export function plainCallIn({ headers }: IncomingMessage, body: unknown): PlainCall | undefined {
+/** A tool call with nothing unusual about it. All else, and so every error, is left to the library. */
+export function plainCallIn(headers: IncomingHttpHeaders, body: unknown): PlainCall | undefined {
   const { accept = '', 'content-type': type, 'mcp-protocol-version': version } = headers;
-  const plain =
-    isJsonContentType(type) &&
-    accept.includes('application/json') &&
-    accept.includes('text/event-stream') &&
-    (version === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(String(version)));
-  return plain ? callSchema.safeParse(body).data : undefined;
+  const call = callSchema.safeParse(body).data;
+  const takesEither = accept.includes('application/json') && accept.includes('text/event-stream');
+  if (!call || !takesEither || !isJsonContentType(type)) return undefined;
+  const { name, _meta = {} } = call.params;
+  const newest = PROTOCOL_VERSION_META_KEY in _meta;
+  const headersAgree = newest
+    ? version === NEWEST_VERSION &&
+      headers['mcp-method'] === call.method &&
+      headers['mcp-name'] === name &&
+      CLIENT_CAPABILITIES_META_KEY in _meta
+    : version === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(String(version));
+  return headersAgree ? { ...call, newest } : undefined;
 }

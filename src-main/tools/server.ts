@@ -7,7 +7,9 @@ import {
   INTERNAL_ERROR,
   McpServer,
   PARSE_ERROR,
+  SERVER_INFO_META_KEY,
   type AuthInfo,
+  type CallToolRequest,
   type CallToolResult,
   type McpHttpHandler,
 } from '@modelcontextprotocol/server';
@@ -84,7 +86,7 @@ export class ToolServer implements AsyncDisposable {
         return;
       }
     }
-    const call = plainCallIn(request, body);
+    const call = plainCallIn(headers, body);
     if (call) return this.#servePlain(call, auth, response);
     return this.#serve(Object.assign(request, { auth }), response, body);
   }
@@ -97,7 +99,7 @@ export class ToolServer implements AsyncDisposable {
 
   /** The library makes a server and several streams for each request, which costs more than a call. */
   async #servePlain(
-    { id, params }: PlainCall,
+    { id, params, newest }: PlainCall,
     { token, caller }: Credentials,
     response: ServerResponse,
   ): Promise<void> {
@@ -109,7 +111,7 @@ export class ToolServer implements AsyncDisposable {
     using _keepAlive = this.#parts.clock.every(KEEP_ALIVE_MS, () => reply.keepAlive());
     response.once('close', call.cancel);
     const answer = await this.#call(params, { caller, signal, progress }).then(
-      (result) => ({ id, result }),
+      (result) => ({ id, result: newest ? inNewestForm(result) : result }),
       () => ({ id, error: { code: INTERNAL_ERROR, message: "It failed; see Flotilla's log." } }),
     );
     response.off('close', call.cancel);
@@ -140,7 +142,7 @@ export class ToolServer implements AsyncDisposable {
     return mcp;
   }
 
-  async #call(params: PlainCall['params'], invocation: Invocation): Promise<CallToolResult> {
+  async #call(params: CallToolRequest['params'], invocation: Invocation): Promise<CallToolResult> {
     const { caller, signal, progress } = invocation;
     const { tool: name, input } = realCall(params.name, params.arguments ?? {});
     using _stillHere = this.#parts.clock.every(PROGRESS_EVERY_MS, () => progress());
@@ -162,6 +164,11 @@ export class ToolServer implements AsyncDisposable {
     }
     throw new Refusal('not-found', `There is no tool "${excerpt(name)}".`);
   }
+}
+
+function inNewestForm(result: CallToolResult): object {
+  const _meta = { ...result._meta, [SERVER_INFO_META_KEY]: SERVER_INFO };
+  return { ...result, resultType: 'complete', _meta };
 }
 
 function resultOfRefusal(tool: string, { message }: Refusal): CallToolResult {
