@@ -40,7 +40,10 @@ export const agentSchema = z
             .string()
             .optional()
             .describe('The address of the API, such as http://127.0.0.1:11434/v1.'),
-          apiKey: text.optional().describe('Write ${secret:NAME}, never the key itself.'),
+          apiKey: text
+            .optional()
+            .meta({ secret: true })
+            .describe('Write ${secret:NAME}, never the key itself.'),
         },
         {
           error: ({ code }) =>
@@ -51,7 +54,11 @@ export const agentSchema = z
       )
       .optional()
       .describe('A model that Flotilla runs by itself, in place of a preset or a command.'),
-    systemPrompt: z.string().optional().describe('The instructions of an agent that is a model.'),
+    systemPrompt: z
+      .string()
+      .optional()
+      .meta({ prose: true })
+      .describe('The instructions of an agent that is a model.'),
     description: z
       .string()
       .optional()
@@ -82,6 +89,7 @@ export const agentSchema = z
     mcpServers: z
       .array(text, 'expected a list of names, such as [github]')
       .default([])
+      .meta({ namesFrom: ['mcp-servers'] })
       .describe('The registered MCP servers whose tools it gets.'),
     maxListedTools: z
       .int()
@@ -104,9 +112,13 @@ export const agentSchema = z
       })
       .prefault({})
       .describe('What happens when the agent crashes.'),
-    setup: command.optional().describe('A command to run in each new worktree, such as [npm, ci].'),
+    setup: command
+      .optional()
+      .meta({ advanced: true })
+      .describe('A command to run in each new worktree, such as [npm, ci].'),
     fallback: name
       .optional()
+      .meta({ namesFrom: ['agents'] })
       .describe('The agent that takes over when this one hits a rate limit.'),
     limits: limitsField(DEFAULT_LIMITS).describe(
       'Bounds on a whole tree of work that starts with this agent.',

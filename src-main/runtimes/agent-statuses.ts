@@ -51,7 +51,9 @@ export class AgentStatuses implements Disposable {
     this.#subscription[Symbol.dispose]();
   }
 
-  #observe({ id, agent, state, error, endedAt }: SessionView): void {
+  #observe({ id, agent, state, error, ending, endedAt }: SessionView): void {
+    // A start that failed reads as running until its processes are gone.
+    if (ending) return;
     const entry = this.#parts.registry.row(agent)?.entry;
     const start = this.#starting.get(id);
     if (state === 'starting') {

@@ -44,7 +44,7 @@
   {/if}
 {:else if items.length > 0}
   <div class="grow">
-    <LongList label="Changes" {items} key={(change) => items.indexOf(change)}>
+    <LongList label="Changes" {items} key={(change: ChangeRecord) => items.indexOf(change)}>
       {#snippet children(change: ChangeRecord)}
         {const noun = $derived(kinds.value?.find(({ unit }) => unit === change.registry)?.noun)}
         <div class="change row">

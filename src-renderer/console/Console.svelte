@@ -35,10 +35,16 @@
 {/if}
 
 <style>
+  header {
+    align-items: baseline;
+    height: auto;
+    min-height: var(--bar);
+    padding-block: 8px 7px;
+  }
   nav {
+    flex-wrap: wrap;
     gap: 2px;
     margin-left: 8px;
-    overflow-x: auto;
   }
   a {
     padding: 4px 9px;
@@ -47,8 +53,10 @@
     font-weight: 500;
     white-space: nowrap;
   }
-  a:last-child {
-    margin-left: auto;
+  @media (width > 900px) {
+    a:last-child {
+      margin-left: auto;
+    }
   }
   a:hover {
     background: var(--wash);

@@ -20,6 +20,8 @@ export function standingOf({ consent, error, state, status }: Item): Standing {
   if (error) return { label: 'Broken file', shape: 'cross' };
   if (state === 'unapproved') return { label: 'Needs approval', shape: 'alert' };
   if (state === 'disabled') return { label: 'Disabled', shape: 'slash' };
+  if (status.reachability === 'unknown' && status.runs.length > 0)
+    return { label: 'In force', shape: 'ring' };
   return REACHABILITY[status.reachability];
 }
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { ORPCError } from '@orpc/client';
   import { onDestroy, untrack } from 'svelte';
-  import type { FindingGroup, TestResult } from '../../../src-main/api/registry-views.ts';
+  import type { FindingGroup, Item, TestResult } from '../../../src-main/api/registry-views.ts';
   import Button from '../../ui/Button.svelte';
   import Notice from '../../ui/Notice.svelte';
   import Problem from '../../ui/Problem.svelte';
@@ -10,12 +10,13 @@
   import ChangeList from '../ChangeList.svelte';
   import { setFormContext } from '../form/context.ts';
   import Properties from '../form/Properties.svelte';
+  import { focusFirstControl } from '../form/rows.svelte.ts';
   import type { Kind } from '../kinds.ts';
   import TestCard from '../TestCard.svelte';
   import { same, type Fields } from '../values.ts';
   import { Approval } from './approval.svelte.ts';
   import ApprovalCard from './ApprovalCard.svelte';
-  import { Draft } from './draft.svelte.ts';
+  import { Draft, type Mode } from './draft.svelte.ts';
   import EditorBar from './EditorBar.svelte';
   import StatusCard from './StatusCard.svelte';
   import { unsaved } from './unsaved.ts';
@@ -29,15 +30,17 @@
   const approval = new Approval(kind);
   const closed = new AbortController();
 
-  let trial = $state.raw<{ entry?: Fields; result?: TestResult }>();
+  let trial = $state.raw<{ tried?: Fields; result?: TestResult }>();
   let found = $state.raw<readonly FindingGroup[]>([]);
   let saving = $state(false);
 
   const item = $derived(kind.entries.value?.items.find((other) => fileNameOf(other) === file));
-  const revision = $derived(item?.revision);
+  const entry = $derived(draft.entry);
+  const approved = $derived(entry !== undefined && approval.covers(entry, item));
+  const version = $derived(versionOf(item));
   const ready = $derived(!file || draft.base.item !== undefined);
   const deleted = $derived(file !== undefined && kind.entries.value !== undefined && !item);
-  const outdated = $derived(!saving && item && ready && revision !== draft.base.revision);
+  const outdated = $derived(!saving && item && ready && version !== versionOf(draft.base.item));
 
   setFormContext({
     get fault() {
@@ -50,7 +53,7 @@
 
   // Until something is typed, the editor follows the file.
   $effect(() => {
-    if (revision) untrack(() => void (draft.dirty || saving || reload()));
+    if (version) untrack(() => void (draft.dirty || saving || reload()));
   });
 
   unsaved.set(address, draft);
@@ -60,6 +63,11 @@
   });
 
   const reload = (): Promise<void> => draft.loading.run(() => draft.load());
+
+  /** An edit that is allowed changes what is in force, and leaves the revision as it was. */
+  function versionOf(saved?: Item): string | undefined {
+    return saved && `${saved.revision} ${saved.consent ?? ''}`;
+  }
 
   function attempt(work: () => Promise<unknown>): Promise<unknown> {
     draft.fault = undefined;
@@ -78,11 +86,11 @@
   }
 
   async function test(): Promise<void> {
-    const { entry } = draft;
-    trial = { entry };
+    const tried = entry;
+    trial = { tried };
     try {
       const result = await kind.api.test(await draft.checked(), { signal: closed.signal });
-      trial = { entry, result };
+      trial = { tried, result };
       if (result.ok) found = result.groups;
     } catch (error) {
       trial = undefined;
@@ -92,11 +100,17 @@
     }
   }
 
-  async function approve(entry: Fields): Promise<void> {
+  async function approve(shown: Fields): Promise<void> {
     await draft.checked();
-    await approval.give(entry);
+    await approval.give(shown);
   }
 </script>
+
+{#snippet approvalCard()}
+  {#if entry && approval.appliesTo(entry)}
+    <ApprovalCard {kind} {entry} {approved} onapprove={() => attempt(() => approve(entry))} />
+  {/if}
+{/snippet}
 
 <div class="editor">
   <EditorBar
@@ -106,7 +120,7 @@
     dirty={draft.dirty}
     canTest={ready && !(trial && !trial.result)}
     canSave={ready && !saving}
-    onmode={(mode) => attempt(() => draft.show(mode))}
+    onmode={(mode: Mode) => attempt(() => draft.show(mode))}
     ontest={() => attempt(test)}
     onsave={save}
     oncancel={leave}
@@ -126,12 +140,12 @@
   {#if ready}
     <div class="panes">
       <div class="main">
-        <div class="page stack" role="form" aria-label="Entry">
+        <div class="page stack" role="form" aria-label="Entry" {@attach !file && focusFirstControl}>
           {#if draft.mode === 'yaml'}
             <YamlEditor
               text={draft.text}
               fault={draft.fault}
-              ontype={(text) => draft.typeText(text)}
+              ontype={(text: string) => draft.typeText(text)}
             />
           {:else}
             {#key draft.generation}
@@ -156,27 +170,17 @@
             <pre>{draft.theirs}</pre>
           </Card>
         {/if}
-        {#if draft.entry && approval.appliesTo(draft.entry)}
-          {const entry = $derived(draft.entry)}
-          <ApprovalCard
-            {kind}
-            {entry}
-            approved={approval.covers(entry, item)}
-            onapprove={() => attempt(() => approve(entry))}
-          />
-        {/if}
-        {#if trial}
-          <TestCard result={trial.result} outdated={!same(trial.entry, draft.entry)} />
-        {:else}
-          <Card label="Not tested" shape="dashed">
-            <p class="muted small">
-              Test connects without saving. The form then offers what it finds.
-            </p>
-          </Card>
-        {/if}
+        {#if !approved}{@render approvalCard()}{/if}
+        {#if trial}<TestCard result={trial.result} outdated={!same(trial.tried, entry)} />{/if}
+        {#if approved}{@render approvalCard()}{/if}
         {#if item}
           {#if item.state !== 'unapproved' || item.error}<StatusCard {item} />{/if}
           {#key item.name}<ChangeList only={{ registry: kind.unit, name: item.name }} />{/key}
+        {/if}
+        {#if !trial}
+          <p class="hint muted small">
+            Press Test to try it before you save. The form then offers what was found.
+          </p>
         {/if}
       </aside>
     </div>
@@ -211,6 +215,9 @@
     max-width: 720px;
     margin-inline: auto;
     padding: var(--gutter);
+  }
+  .hint {
+    padding: 2px 4px;
   }
   aside {
     gap: 10px;

@@ -45,10 +45,10 @@
           >
             {run.title ?? outcome.label}
           </a>
-          {#if run.durationMs !== undefined}
-            <span class="muted numeric">{duration(run.durationMs)} ·</span>
-          {/if}
-          <Age since={run.at} />
+          <span class="muted numeric">
+            {#if run.durationMs !== undefined}{duration(run.durationMs)} ·{/if}
+            <Age since={run.at} /> ago
+          </span>
         </li>
       {/each}
     </ul>

@@ -52,10 +52,10 @@ export class Draft {
   }
 
   /** What the person sees, with its name; absent while the text is not YAML. */
-  readonly entry: Fields | undefined = $derived.by(() => {
+  get entry(): Fields | undefined {
     const fields = this.mode === 'form' ? this.fields : fieldsIn(this.text);
     return fields && { name: this.base.item?.name, ...fields };
-  });
+  }
 
   get #fieldsChanged(): boolean {
     return !same(this.fields, this.base.fields);

@@ -31,13 +31,22 @@
 {#each rows.all as row, index (row.id)}
   {const name = $derived(`${label} ${index + 1}`)}
   {const added = untrack(() => row.added)}
-  <div class="item" {@attach added && focusFirstControl}>
-    <div class="value" role={blank && 'group'} aria-label={blank && name}>
+  <div
+    class={['item', { card: blank }]}
+    role={blank && 'group'}
+    aria-label={blank && name}
+    {@attach added && focusFirstControl}
+  >
+    {#if blank}<span class="muted small numeric">{index + 1} of {rows.all.length}</span>{/if}
+    <div class="value">
       <Value
         schema={member}
         path="{path}.{index}"
         label={name}
-        attributes={{ 'aria-label': name, onkeydown: (event) => addOnEnter(event, index) }}
+        attributes={{
+          'aria-label': name,
+          onkeydown: (event: KeyboardEvent) => addOnEnter(event, index),
+        }}
         value={row.content}
         onchange={(item) => rows.set(index, item ?? blank)}
       />
@@ -73,9 +82,15 @@
     gap: 4px;
     margin-right: 4px;
   }
-  [role='group'] {
-    padding: 12px;
+  .card {
+    align-items: center;
+    margin-bottom: 4px;
+    padding: 4px 4px 10px 12px;
     border: 1px solid var(--line);
     border-radius: 8px;
+  }
+  .card > .value {
+    grid-area: 2 / 1 / auto / -1;
+    margin-right: 8px;
   }
 </style>

@@ -8,7 +8,7 @@
   import { spelled, withField, type Fields } from '../values.ts';
   import { formContext, type ValueProps } from './context.ts';
   import Property from './Property.svelte';
-  import { isAdvanced, labelOf, type Schema } from './schema.ts';
+  import { foldableIn, isRelevant, labelOf, type Schema } from './schema.ts';
 
   interface Props extends Omit<ValueProps<Fields>, 'label'> {
     omit?: readonly string[];
@@ -21,15 +21,20 @@
   const fields = $derived(Object.entries(known).filter(([key]) => !omit.includes(key)));
   const strays = $derived(Object.keys(value).filter((key) => !Object.hasOwn(known, key)));
   /** What the file sets is in view from the start, and no field moves as it is filled in. */
-  const folded = untrack(() =>
-    path ? [] : fields.filter(([key, field]) => isAdvanced(field) && !(key in value)),
-  );
+  const folded = untrack(() => {
+    const foldable = foldableIn(schema, path);
+    return fields.filter(([key]) => foldable.includes(key) && !(key in value));
+  });
   let unfolded = $state(false);
 
   $effect(() => {
-    const faulty = form.fault?.field?.split('.')[0];
-    if (folded.some(([key]) => key === faulty)) unfolded = true;
+    const faulty = `${form.fault?.field ?? ''}.`;
+    if (folded.some(([key]) => faulty.startsWith(`${pathTo(key)}.`))) unfolded = true;
   });
+
+  function pathTo(key: string): string {
+    return path ? `${path}.${key}` : key;
+  }
 
   function set(key: string, changed: unknown): void {
     const next = withField(value, key, changed);
@@ -38,18 +43,20 @@
 </script>
 
 {#snippet property([key, field]: [string, Schema])}
-  <Property
-    schema={field}
-    path={path ? `${path}.${key}` : key}
-    label={labelOf(key, field)}
-    required={schema.required?.includes(key) ?? false}
-    value={value[key]}
-    onchange={(changed) => set(key, changed)}
-  >
-    {#if field.rule && value[key]}
-      <SchedulePreview schedule={spelled(value[key])} timezone={spelled(value.timezone)} />
-    {/if}
-  </Property>
+  {#if isRelevant([key, field], value)}
+    <Property
+      schema={field}
+      path={pathTo(key)}
+      label={labelOf(key, field)}
+      required={schema.required?.includes(key) ?? false}
+      value={value[key]}
+      onchange={(changed) => set(key, changed)}
+    >
+      {#if field.rule && value[key]}
+        <SchedulePreview schedule={spelled(value[key])} timezone={spelled(value.timezone)} />
+      {/if}
+    </Property>
+  {/if}
 {/snippet}
 
 <div class="properties stack" style:gap={path ? '8px' : '16px'}>

@@ -4,7 +4,7 @@
   import AddRow from './AddRow.svelte';
   import { formContext, type ValueProps } from './context.ts';
   import { focusFirstControl } from './rows.svelte.ts';
-  import { controlFor } from './schema.ts';
+  import { controlFor, memberOf } from './schema.ts';
   import Value from './Value.svelte';
 
   let { required, children, ...field }: ValueProps & { required: boolean; children: Snippet } =
@@ -15,6 +15,7 @@
 
   const control = untrack(() => controlFor(schema, value));
   const isGroup = ['object', 'list', 'map'].includes(control);
+  const isWide = $derived(control === 'list' && controlFor(memberOf(schema)) === 'object');
   const isOptionalPart = $derived(control === 'object' && !required && !schema.default);
   let added = $state(untrack(() => value !== undefined));
 
@@ -26,6 +27,10 @@
     onchange(undefined);
   }
 
+  function sentenceOf(cause: string): string {
+    return /^(?:is|must|has|needs|holds) /.test(cause) ? `${label} ${cause}` : cause;
+  }
+
   function reveal(property: HTMLElement): void {
     if (!fault) return;
     focusFirstControl(property);
@@ -34,7 +39,7 @@
 </script>
 
 <div
-  class="property"
+  class={['property', { wide: isWide }]}
   role={isGroup ? 'group' : undefined}
   aria-label={isGroup ? label : undefined}
   aria-describedby={isGroup ? described : undefined}
@@ -65,8 +70,18 @@
         }}
       />
     {/if}
-    {#if fault}<p id="{id}-fault" class="fault small" role="alert">{fault.message}</p>{/if}
-    <p id="{id}-help" class="muted small">{schema.description}</p>
+    {#if fault}<p id="{id}-fault" class="fault small" role="alert">
+        {sentenceOf(fault.message)}
+      </p>{/if}
+    <p
+      id="{id}-help"
+      class={[
+        'muted small',
+        { lead: isWide || (control === 'object' && (added || !isOptionalPart)) },
+      ]}
+    >
+      {schema.description}
+    </p>
     {@render children()}
   </div>
 </div>
@@ -76,6 +91,18 @@
     display: grid;
     grid-template-columns: 132px minmax(0, 1fr);
     gap: 4px 12px;
+  }
+  .wide {
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0;
+  }
+  /* Below something tall, its help would be read too late. */
+  .lead {
+    order: -1;
+    padding-block: 6px 2px;
+  }
+  .wide > .control > .lead {
+    padding-top: 0;
   }
   .label {
     padding-top: 5px;
@@ -110,6 +137,9 @@
     outline-color: var(--bad);
   }
   @container (width < 480px) {
+    .lead {
+      padding-top: 0;
+    }
     .property {
       grid-template-columns: minmax(0, 1fr);
     }

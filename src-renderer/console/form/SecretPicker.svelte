@@ -30,5 +30,18 @@
 </div>
 
 {#if storing}
-  <SetSecret onsaved={(name) => onchange(referenceTo(name))} onclose={() => (storing = false)} />
+  <SetSecret
+    onsaved={(name: string) => onchange(referenceTo(name))}
+    onclose={() => (storing = false)}
+  />
 {/if}
+
+<style>
+  div {
+    flex-wrap: wrap;
+    row-gap: 2px;
+  }
+  div > :global(select) {
+    flex: 1 1 120px;
+  }
+</style>

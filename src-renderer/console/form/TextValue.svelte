@@ -25,7 +25,7 @@
   const found = $derived(foundChoices(form, { schema, path }));
   const exposed = $derived(offerSecrets && CREDENTIAL.test(path) && text && !text.includes('${'));
   // An input would drop the line breaks.
-  const multiline = untrack(() => /prompt$/i.test(path) || text.includes('\n'));
+  const multiline = untrack(() => schema.prose ?? text.includes('\n'));
 
   function type(typed: string): void {
     onchange(typed || undefined);
@@ -66,8 +66,14 @@
   </datalist>
 {/if}
 {#if exposed}
-  <p class="muted small">This would be written in the file. For a credential, pick a secret:</p>
+  <p class="warning small">Keep credentials out of the file:</p>
 {/if}
 {#if picking || exposed}
   <SecretPicker attributes={{ 'aria-label': `Secret for ${label}` }} value="" onchange={insert} />
 {/if}
+
+<style>
+  .warning {
+    color: var(--bad);
+  }
+</style>

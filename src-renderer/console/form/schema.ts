@@ -1,4 +1,4 @@
-import { isFields, isScalar, same } from '../values.ts';
+import { isFields, isScalar, same, spelled, type Fields } from '../values.ts';
 
 /** The part of JSON Schema that forms read, and the hints that a kind may add with `.meta()`. */
 export interface Schema {
@@ -16,8 +16,12 @@ export interface Schema {
   readonly namesFrom?: readonly string[];
   /** Hint: it is a schedule's rule, read in the `timezone` beside it. */
   readonly rule?: boolean;
+  /** Hint: it matters only while the fields beside it have these values. */
+  readonly onlyFor?: Readonly<Record<string, string>>;
   /** Hint: it holds a reference to a secret, and nothing else. */
   readonly secret?: boolean;
+  /** Hint: it is prose, which may have several lines. */
+  readonly prose?: boolean;
   /** Hint: offer the names or the labels of the agents on the roster. */
   readonly roster?: 'names' | 'labels';
   /** Hint: whether to fold it away, in place of the guess from its default. */
@@ -69,6 +73,20 @@ export function isAdvanced(schema: Schema): boolean {
   return schema.properties !== undefined || !(same(schema.default, []) || same(schema.default, {}));
 }
 
+/** An item of a list repeats, so it shows only what it requires. Other nested objects show all. */
+export function foldableIn({ properties = {}, required }: Schema, path: string): string[] {
+  const keys = Object.keys(properties);
+  if (path === '') return keys.filter((key) => isAdvanced(properties[key] ?? {}));
+  return required && /\.\d+$/.test(path) ? keys.filter((key) => !required.includes(key)) : [];
+}
+
+/** One that is set stays in view, so that nothing in a file is hidden. */
+export function isRelevant([key, { onlyFor = {} }]: [string, Schema], fields: Fields): boolean {
+  const holds = ([other, wanted]: [string, string]): boolean =>
+    spelled(fields[other]).toLowerCase() === wanted;
+  return key in fields || Object.entries(onlyFor).every(holds);
+}
+
 export function takesSecrets({ description }: Schema): boolean {
   return description?.includes('${secret:') ?? false;
 }
@@ -76,7 +94,7 @@ export function takesSecrets({ description }: Schema): boolean {
 const SPELLINGS = new Map(
   Object.entries({
     api: 'API',
-    cwd: 'folder',
+    cwd: 'working folder',
     env: 'environment',
     id: 'ID',
     mcp: 'MCP',

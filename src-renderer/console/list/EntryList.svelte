@@ -18,6 +18,8 @@
 
   let { kind }: { kind: Kind } = $props();
 
+  const byName = new Intl.Collator(undefined, { numeric: true });
+
   let filter = $state('');
   let testing = $state.raw<Item>();
   let deleting = $state.raw<Item>();
@@ -25,7 +27,9 @@
   const all = $derived(kind.entries.value?.items);
   const needsYou = (item: Item): boolean => item.error !== undefined || item.state === 'unapproved';
   const shown = $derived(
-    (all ?? []).filter(matches).sort((a, b) => Number(needsYou(b)) - Number(needsYou(a))),
+    (all ?? [])
+      .filter(matches)
+      .sort((a, b) => Number(needsYou(b)) - Number(needsYou(a)) || byName.compare(a.name, b.name)),
   );
 
   function matches(item: Item): boolean {
@@ -49,7 +53,7 @@
 
 <Problem error={kind.entries.error} />
 {#if all?.length === 0}
-  <Empty icon={FolderOpen} text={kind.schema.description ?? 'There are none yet.'}>
+  <Empty icon={FolderOpen} text="You have no {kind.noun}s yet.">
     {@render add()}
   </Empty>
 {:else if all}
@@ -65,7 +69,7 @@
     <Empty text="No name, description or state matches the filter." />
   {:else}
     <div class="list grow">
-      <LongList label={kind.title} items={shown} key={({ file }) => file}>
+      <LongList label={kind.title} items={shown} key={({ file }: Item) => file}>
         {#snippet children(item: Item)}
           <EntryRow
             {kind}

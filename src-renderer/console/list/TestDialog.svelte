@@ -18,7 +18,9 @@
     {:then result}
       <TestCard {result} />
     {:catch error}
-      <TestCard result={{ ok: false, error: (error as Error).message }} />
+      <TestCard
+        result={{ ok: false, error: error instanceof Error ? error.message : String(error) }}
+      />
     {/await}
     <div class="close"><Button onclick={onclose}>Close</Button></div>
   </div>

@@ -7,5 +7,7 @@ export function summaryOf({ properties = {} }: Schema, written: Fields): string 
     Object.entries(properties).find(
       ([key, field]) => key !== 'name' && key in written && !isAdvanced(field),
     ) ?? [];
-  return spelled(written.description ?? written[telling]).replaceAll('\n', ' · ');
+  // A choice, such as a preset, means little without its field's name.
+  const value = properties[telling]?.enum ? { [telling]: written[telling] } : written[telling];
+  return spelled(written.description ?? value).replaceAll('\n', ' · ');
 }
