@@ -1,9 +1,14 @@
+import { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
 import { isInside } from '../gate/paths.ts';
+import { realPathOf } from '../sessions/folder.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Thread } from '../threads/thread.ts';
 import type { ApiParts } from './parts.ts';
 import { byId, forOperator, found } from './procedure.ts';
+import { comment, edits } from './review.ts';
+
+const WAIT = 'Let it finish or cancel it';
 
 const list = forOperator
   .route({ method: 'GET', path: '/threads', summary: 'The worktrees that Flotilla made' })
@@ -28,7 +33,10 @@ const merge = forOperator
   .input(byId)
   .handler(async ({ context: { parts }, input: { id } }) => {
     const working = (await sessionsIn(parts, id)).find(({ hasWork }) => hasWork);
-    if (working) throw inUse(working, 'has a turn in progress', 'Let it finish or cancel it');
+    if (working) throw inUse(working, 'has a turn in progress in this thread', WAIT);
+    const { origin } = (await threadOf(parts, id)).worktree ?? {};
+    const writer = origin && writerIn(parts, origin);
+    if (writer) throw inUse(writer, `is writing in ${origin}`, WAIT);
     return parts.threads.merge(id);
   });
 
@@ -40,12 +48,40 @@ const remove = forOperator
   })
   .input(byId)
   .handler(async ({ context: { parts }, input: { id } }) => {
-    const [live] = await sessionsIn(parts, id);
-    if (live) throw inUse(live, 'is still open', 'End it');
+    await requireVacant(parts, id);
     return parts.threads.remove(id);
   });
 
-export const threads = { list, get, changes, merge, remove };
+const keep = forOperator
+  .route({
+    method: 'POST',
+    path: '/threads/{id}/keep',
+    summary: 'Commit its work on its branch, and remove only the worktree',
+  })
+  .input(byId)
+  .handler(async ({ context: { parts }, input: { id } }) => {
+    await requireVacant(parts, id);
+    return parts.threads.keepBranch(id);
+  });
+
+const discard = forOperator
+  .route({
+    method: 'POST',
+    path: '/threads/{id}/discard',
+    summary: 'Delete a worktree and its branch, with all the work in them',
+  })
+  .input(byId.extend({ confirm: z.literal(true, 'must be true, as this deletes work for good') }))
+  .handler(async ({ context: { parts }, input: { id } }) => {
+    await requireVacant(parts, id);
+    return parts.threads.discard(id);
+  });
+
+export const threads = { list, get, changes, merge, remove, keep, discard, edits, comment };
+
+async function requireVacant(parts: ApiParts, id: string): Promise<void> {
+  const [live] = await sessionsIn(parts, id);
+  if (live) throw inUse(live, 'is still open in this thread', 'End it');
+}
 
 async function threadOf(parts: ApiParts, id: string): Promise<Thread> {
   return found(await parts.threads.get(id), `thread ${id}`);
@@ -60,10 +96,13 @@ async function sessionsIn(parts: ApiParts, id: string): Promise<Session[]> {
   });
 }
 
+function writerIn({ sessions }: ApiParts, folder: string): Session | undefined {
+  return sessions
+    .all()
+    .find(({ checkpoint, cwd }) => checkpoint.writing && isInside(folder, realPathOf(cwd, '.')));
+}
+
 function inUse(session: Session, state: string, advice: string): Refusal {
   const { id, agent } = session.view();
-  return new Refusal(
-    'conflict',
-    `Session ${id} (${agent}) ${state} in this thread. ${advice} first.`,
-  );
+  return new Refusal('conflict', `Session ${id} (${agent}) ${state}. ${advice} first.`);
 }

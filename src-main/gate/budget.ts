@@ -27,12 +27,12 @@ type Spendable = (typeof SPENDABLE)[number];
 /** What a tree has used. Once a limit is reached, nothing is admitted until it is raised. */
 export class Budget {
   readonly #allowance: Limits;
-  readonly #onReached: (name: LimitName, limit: number) => void;
+  readonly #onReached: () => void;
   readonly #limits: Record<LimitName, number>;
   readonly #used: Record<Spendable, number> = { calls: 0, timeSecs: 0, tokens: 0, costUsd: 0 };
   #reached?: LimitName;
 
-  constructor(limits: Limits, onReached: (name: LimitName, limit: number) => void) {
+  constructor(limits: Limits, onReached: () => void) {
     this.#allowance = limits;
     this.#limits = { ...limits };
     this.#onReached = onReached;
@@ -40,6 +40,10 @@ export class Budget {
 
   get reached(): LimitName | undefined {
     return this.#reached;
+  }
+
+  limit(name: LimitName): number {
+    return this.#limits[name];
   }
 
   spend(name: Spendable, amount: number): void {
@@ -67,7 +71,7 @@ export class Budget {
   #admits(name: LimitName, used: number): boolean {
     if (this.#reached === undefined && used >= this.#limits[name]) {
       this.#reached = name;
-      this.#onReached(name, this.#limits[name]);
+      this.#onReached();
     }
     return this.#reached === undefined;
   }

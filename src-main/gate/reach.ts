@@ -1,4 +1,4 @@
-import { sep } from 'node:path';
+import { isAbsolute, sep } from 'node:path';
 import type { Call } from './call.ts';
 import { operandsIfHarmless } from './harmless.ts';
 import { isInside } from './paths.ts';
@@ -27,8 +27,19 @@ export function reachOf(call: Call, locate: (path: string) => string): Reach {
 
   // Some agents call a command a read; only the command itself can show that.
   if (call.command !== undefined) {
-    const reads = operands !== undefined && (call.kind === 'shell' || call.kind === 'read');
-    return { effect: reads ? 'reads' : 'anything', paths, inside: reads && inside };
+    // Its paths may name the folder that it runs in, where its operands lead elsewhere.
+    const places = call.paths.filter((path) => locate(path) !== folder);
+    const strays = places.some((place) =>
+      operands?.some(
+        (operand) => !isAbsolute(operand) && !isInside(folder, locate(place + sep + operand)),
+      ),
+    );
+    // Plain edits can make a subfolder a bare repository, whose settings name programs to run.
+    const otherRepository =
+      places.length > 0 && /^\W*git\b/.test(call.command.replace(/['"]/g, ''));
+    const reads =
+      operands !== undefined && !otherRepository && (call.kind === 'shell' || call.kind === 'read');
+    return { effect: reads ? 'reads' : 'anything', paths, inside: reads && inside && !strays };
   }
   switch (call.kind) {
     case 'think':

@@ -66,6 +66,12 @@ export class Checkpoint implements Writer {
     return this.gate.holds.length > 0 && this.#parts.locks.isWaiting(this.#thread, this);
   }
 
+  /** It has taken its thread, or a call of its is running there. */
+  get writing(): boolean {
+    // A parent may wait for the thread of a child that it paused, and could then never resume it.
+    return (this.#wantsThread && this.pausedBy !== 'agent') || this.stillness.busy;
+  }
+
   async ask(delegation: string, call: Call, withdrawn?: AbortSignal): Promise<Verdict> {
     const judgement = this.#session.judge.judge(call);
     const { refusal, needsApproval, raises, breakpoint, covers } = judgement;
@@ -76,12 +82,19 @@ export class Checkpoint implements Writer {
       return { decision: 'deny', note: refusal };
     }
     if (withdrawn?.aborted) return { decision: 'cancelled' };
-    if (breakpoint !== undefined) this.pause('person', 'pause-session', 'Stopped at a breakpoint');
+    if (breakpoint !== undefined) {
+      const treeIsPaused = this.gate.paused && this.control !== 'pause-session';
+      this.pause(
+        'person',
+        treeIsPaused ? 'pause-tree' : 'pause-session',
+        'Stopped at a breakpoint',
+      );
+    }
 
     const withdraw = (): void => this.gate.withdraw(call.id);
     withdrawn?.addEventListener('abort', withdraw);
     const shown = this.#parts.mask.data(call);
-    const verdict = await this.gate.ask({
+    const verdict = await this.#atGate({
       delegation,
       call: shown,
       needsApproval,
@@ -152,7 +165,7 @@ export class Checkpoint implements Writer {
 
     if (covers === undefined || remember === undefined || remember === 'once') return;
     if (remember === 'raise') judge.raise();
-    else if (remember === 'tree') tree.grants.add(covers);
+    else if (remember === 'tree') tree.grants.set(covers, judge.approval);
     else await this.#parts.orders.grant(logicalId(agent), covers);
     tree.reconsider();
   }
@@ -190,6 +203,21 @@ export class Checkpoint implements Writer {
     return this.#session.thread?.id ?? this.#session.id;
   }
 
+  /** Records a call that has to wait. One that outlasts its turn is released by the outcome. */
+  async #atGate(request: Omit<Hold, 'id' | 'since'>): Promise<Verdict> {
+    const { call, needsApproval, delegation } = request;
+    const isHeld = (): boolean => this.gate.holds.some((hold) => hold.call.id === call.id);
+    const wasHeld = isHeld();
+    const answer = this.gate.ask(request);
+    if (wasHeld || !isHeld()) return answer;
+    this.#scribe.write({ type: 'held', call, needsApproval });
+    const verdict = await answer;
+    if (this.#scribe.delegation === delegation) {
+      this.#scribe.write({ type: 'released', callId: call.id, decision: verdict.decision });
+    }
+    return verdict;
+  }
+
   #clears(call: Call): boolean {
     if (!this.#session.tree.budget.admitsCall()) return false;
     if (!this.#known.get(call.id)?.judgement?.writes) return true;
@@ -211,7 +239,7 @@ export class Checkpoint implements Writer {
 
   #changed(): void {
     this.stillness.watch(this.gate.paused && this.#session.open);
-    if (!this.#wantsThread && !this.stillness.busy) this.#parts.locks.release(this.#thread, this);
+    if (!this.writing) this.#parts.locks.release(this.#thread, this);
     this.#session.changed();
   }
 }

@@ -41,6 +41,8 @@ declare module '../plane/delegation.ts' {
     /** In place of the agent's own folder. */
     readonly cwd?: string;
     readonly paused?: boolean;
+    /** The agents that a rate limit has made give up this work. */
+    readonly handedOverBy?: readonly string[];
     /** The session whose tool call made the work. */
     readonly spawner?: Session;
     /** Where the child's messages to its parent go. */
@@ -59,6 +61,8 @@ export class Delegator {
   /** The open questions about children that would act outside the gate. */
   readonly #consents = new Map<Delegation, Disposable>();
   #waits = 0;
+  /** Lent for as long as any wait lasts. */
+  #slot?: Disposable;
   #hasDelegated = false;
 
   constructor(
@@ -114,6 +118,7 @@ export class Delegator {
     const { id, agent, mode } = this.#sessionOf(handle);
     if (mode === 'run')
       throw new Refusal('conflict', 'Only a child in mode session takes follow-ups.');
+    if (this.#session) checkLimits(this.#parts, this.#session, this.#children.all(), 'follow-up');
     const child = await this.#hand({ target: { name: agent.name }, prompt, session: id });
     return { handle: child.handle, assignedTo: child.work.to };
   }
@@ -160,8 +165,8 @@ export class Delegator {
     const owed = this.#children
       .all()
       .filter(({ collected, messages }) => !collected || messages.length > 0);
-    for (const { work } of owed) {
-      // A parent that has finished talking would never lift its own pause.
+    // A parent that has finished talking would never lift its own pause. One from above it stays.
+    for (const { work } of this.#session?.checkpoint.pausedBy === 'agent' ? [] : owed) {
       const session = this.#find(work.session ?? '');
       if (session?.checkpoint.pausedBy === 'agent') resume(session, 'agent');
     }
@@ -175,12 +180,17 @@ export class Delegator {
   }
 
   /** Lets another agent finish the turn, in the same thread and at no cost in depth. */
-  async handOver(name: string, prompt: string, signal: AbortSignal): Promise<Report> {
+  async handOver(
+    name: string,
+    prompt: string,
+    handedOverBy: readonly string[],
+    signal: AbortSignal,
+  ): Promise<Report> {
     const { work } = await this.#hand({
       initiator: { ...this.#initiator, agent: undefined },
       target: { name },
       prompt: `You are taking over from an agent that may have done part of this:\n\n${prompt}`,
-      brief: { thread: 'parent' },
+      brief: { thread: 'parent', handedOverBy },
     });
     await this.#wait(() => work.outcome !== undefined, Infinity, signal);
     const child = this.#children.of(work);
@@ -220,13 +230,12 @@ export class Delegator {
   async #wait(done: () => boolean, milliseconds: number, signal?: AbortSignal): Promise<void> {
     if (done()) return;
     const turn = this.#session?.turn;
-    using _slot = turn && this.#parts.router.lendSlot(turn);
-    this.#waits++;
+    if (this.#waits++ === 0) this.#slot = turn && this.#parts.router.lendSlot(turn);
     this.#session?.changed();
     try {
       await this.#children.until(done, milliseconds, signal);
     } finally {
-      this.#waits--;
+      if (--this.#waits === 0) this.#slot?.[Symbol.dispose]();
       this.#session?.changed();
     }
   }

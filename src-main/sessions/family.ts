@@ -46,13 +46,15 @@ export function actingBelow(router: Router, session: Session): string[] {
   ];
 }
 
-/** Whether its turn stands still for the person: at its own gate, or at one that it waits on. */
+/** Whether its turn stands still for the person: at its own gate, or at all those that it waits on. */
 export function isHeld(session: Session): boolean {
   const stands = ({ ownState }: Session): boolean =>
     ownState === 'paused' || ownState === 'waiting';
-  return (
-    stands(session) || (session.waitsFor === 'children' && descendantsOf(session).some(stands))
-  );
+  if (stands(session)) return true;
+  if (session.waitsFor !== 'children') return false;
+  const below = descendantsOf(session);
+  const works = (other: Session): boolean => other.ownState === 'running' && !other.waitsFor;
+  return below.some(stands) && !below.some(works);
 }
 
 export function pause(session: Session, by: Pauser, scope: Scope = 'tree'): void {

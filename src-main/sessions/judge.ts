@@ -91,7 +91,10 @@ export class Judge {
     }
     // "Always" was said of the agent, and must not lift it above a read-only parent.
     const always = inForce !== 'deny' && this.#parts.orders.allows(logicalId(agent), covers);
-    const needsApproval = inForce !== 'allow' && !always && !tree.grants.has(covers);
+    // Nor must "for this tree", unless that was said of a call under such a parent.
+    const forTree =
+      inForce === 'deny' ? tree.grants.get(covers) === 'read-only' : tree.grants.has(covers);
+    const needsApproval = inForce !== 'allow' && !always && !forTree;
     return { needsApproval, raises: needsApproval && own !== inForce ? agent.approval : undefined };
   }
 }

@@ -84,7 +84,7 @@ export class Session {
     this.#setup = setup;
     this.#life = { ...newLife(mode, agent.recovery), restorable: earlier !== undefined };
     this.#facts = {
-      title: earlier?.title ?? excerpt(mask.text(setup.prompt)),
+      title: earlier?.title ?? agent.title ?? excerpt(mask.text(setup.prompt)),
       gate: agent.gate,
       conversation: earlier?.conversation,
       turns: earlier?.turns ?? 0,
@@ -283,6 +283,7 @@ export class Session {
       case 'launch':
         return this.#process.launch();
       case 'relaunch':
+        this.#tickets.voidAll();
         this.checkpoint.settle();
         this.#scribe.notice(`Restarting in ${effect.afterSecs} s. ${effect.cause}`);
         return this.#process.relaunch(effect.afterSecs);
@@ -309,7 +310,7 @@ export class Session {
   #hear(update: AgentUpdate): void {
     this.#turn?.hear(update);
     if (update.type === 'usage') {
-      this.#meter.read(update.usage);
+      this.#meter.read(update.usage, this.turn);
       return this.changed();
     }
     if (update.type === 'call') {
@@ -325,7 +326,7 @@ export class Session {
     if (!turn) return;
     turn[Symbol.dispose]();
     this.#turn = undefined;
-    this.#parts.router.report(turn.delegation, report);
+    this.#parts.router.report(turn.delegation, this.#parts.mask.data(report));
     // The router's outcome is the one that counts: a deadline may have come first.
     const counted = this.endState === 'interrupted' ? undefined : turn.delegation.outcome;
     const { status, error } = counted ?? report;

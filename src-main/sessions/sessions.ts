@@ -39,6 +39,10 @@ export class Sessions implements Disposable {
   constructor(parts: SessionParts) {
     this.#parts = parts;
     this.#subscriptions.use(parts.bus.on('delegation.queued', (turn) => this.#of(turn)?.changed()));
+    // Work that no gate holds may leave the queue under a pause, which then no longer holds.
+    this.#subscriptions.use(
+      parts.bus.on('delegation.started', ({ brief }) => brief?.spawner?.changed()),
+    );
     this.#subscriptions.use(parts.bus.on('delegation.ended', (turn) => this.#turnEnded(turn)));
   }
 
@@ -220,6 +224,7 @@ export class Sessions implements Disposable {
     void session.ended.then(() => {
       this.#live.delete(id);
       this.#byToken.delete(session.token);
+      this.#parts.mask.forget(session.token);
       void this.#parts.orders.remove((order) => order.session === id).catch(() => false);
     });
     return session;

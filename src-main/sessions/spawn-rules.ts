@@ -14,15 +14,17 @@ export function checkThread(binding: string, children: readonly Child[], spawner
   throw new Refusal('not-found', `thread must be ${choices}.`);
 }
 
+/** A follow-up is a delegation, but needs no new session. */
 export function checkLimits(
   { router }: SessionParts,
   { tree, turn }: Session,
   children: readonly Child[],
+  wanted: 'session' | 'follow-up' = 'session',
 ): void {
   const unborn = router
     .queued()
     .filter((work) => !work.session && work.brief?.spawner?.tree === tree);
-  const sessions = tree.sessions.length + unborn.toArray().length;
+  const sessions = wanted === 'session' ? tree.sessions.length + unborn.toArray().length : 0;
   const fanOut = children.filter(({ work }) => work.parent === turn).length;
   if (tree.budget.admitsChild({ fanOut, sessions })) return;
   const next = 'The person has been asked; your next call waits for them.';

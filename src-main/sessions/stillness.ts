@@ -1,6 +1,7 @@
 import type { Clock } from '../base/clock.ts';
 
 const LOOK_AGAIN_MS = 500;
+const UNSEEN = '(the list of processes could not be read)';
 
 /** Watches whether anything of a session is acting: a call, or what a call left running. */
 export class Stillness {
@@ -53,7 +54,8 @@ export class Stillness {
 
   #planLook(): void {
     const look = this.#clock.after(this.#background ? LOOK_AGAIN_MS : 0, () => {
-      void this.#lookInBackground().then((background) => {
+      const seen = this.#lookInBackground().catch(() => [UNSEEN]);
+      void seen.then((background) => {
         if (this.#look !== look) return;
         this.#look = undefined;
         this.#background = background;

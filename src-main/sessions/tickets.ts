@@ -29,6 +29,11 @@ export class Tickets {
     this.#issued.delete(callId);
   }
 
+  /** A restarted agent makes none of the calls that the last one was allowed. */
+  voidAll(): void {
+    this.#issued.clear();
+  }
+
   async use<Result>(
     wanted: Omit<Call, 'id'>,
     act: () => Promise<Result>,

@@ -1,4 +1,5 @@
 import { Budget, type LimitName } from '../gate/budget.ts';
+import type { Approval } from '../gate/call.ts';
 import type { LocalAgent } from './agent.ts';
 import type { SessionParts } from './parts.ts';
 import type { Session } from './session.ts';
@@ -15,8 +16,8 @@ const UNITS: Record<LimitName, string> = {
 /** What the sessions of one tree share: a budget, and what the person allowed them. */
 export class Tree {
   readonly budget: Budget;
-  /** See `grantFor`. */
-  readonly grants = new Set<string>();
+  /** See `grantFor`. Each with the rights of the session that it was given to. */
+  readonly grants = new Map<string, Approval>();
   /** The threads that its sessions have worked in, and so may name. */
   readonly threads = new Set<string>();
   readonly #sessions = new Set<Session>();
@@ -27,7 +28,7 @@ export class Tree {
   constructor(parts: SessionParts, root: LocalAgent) {
     this.#parts = parts;
     this.#root = root;
-    this.budget = new Budget(root.limits, (name, limit) => this.#askToGoOn(name, limit));
+    this.budget = new Budget(root.limits, () => this.#askToGoOn());
   }
 
   /** The live ones, each parent before its children. */
@@ -37,6 +38,8 @@ export class Tree {
 
   add(session: Session): void {
     this.#sessions.add(session);
+    // Under a dial-in root, a tree outlives its sessions, and the question went with the last one.
+    if (this.#sessions.size === 1) this.#askToGoOn();
     void session.ended.then(() => {
       this.#sessions.delete(session);
       if (this.#sessions.size === 0) this.#question?.[Symbol.dispose]();
@@ -48,7 +51,10 @@ export class Tree {
     for (const { checkpoint } of this.#sessions) checkpoint.reconsider();
   }
 
-  #askToGoOn(name: LimitName, limit: number): void {
+  #askToGoOn(): void {
+    const name = this.budget.reached;
+    if (name === undefined) return;
+    const limit = this.budget.limit(name);
     const { name: agent, limits, approvalTimeoutSecs } = this.#root;
     const title = `${agent} and its delegates reached the limit of ${limit} ${UNITS[name]}`;
     this.#question = this.#parts.questions.ask(

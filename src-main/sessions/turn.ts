@@ -30,6 +30,8 @@ export class Turn implements Disposable {
   #answer = '';
   #interrupted = false;
   #rateLimits = 0;
+  /** News that the agent has not reacted to yet, and so may lose in a crash. */
+  #unheard: readonly string[] = [];
 
   constructor(parts: TurnParts, delegation: Delegation) {
     this.#parts = parts;
@@ -42,7 +44,7 @@ export class Turn implements Disposable {
     const { stopped } = this.#parts.process;
     let report: Report | undefined;
     try {
-      report = await this.#converse(text, stopped);
+      report = await this.#converse([text, ...this.#unheard].join('\n\n'), stopped);
     } catch (error) {
       report = { status: 'failed', error: messageOf(error), result: this.#answer || undefined };
     }
@@ -51,6 +53,7 @@ export class Turn implements Disposable {
 
   hear(update: AgentUpdate): void {
     this.time.heard();
+    if (update.type !== 'usage') this.#unheard = [];
     if (update.type === 'call') this.#interrupted = true;
     if (update.type !== 'text' || update.role !== 'message') return;
     this.#answer += this.#interrupted && this.#answer !== '' ? `\n\n${update.text}` : update.text;
@@ -73,9 +76,10 @@ export class Turn implements Disposable {
     for (let text = first; ;) {
       const ending = await this.#prompt(text, stopped);
       if (ending instanceof RateLimited) {
-        if (agent.fallback !== undefined) {
+        const limited = [...(this.delegation.brief?.handedOverBy ?? []), agent.name];
+        if (agent.fallback !== undefined && !limited.includes(agent.fallback)) {
           scribe.notice(`Handing over to ${agent.fallback}. ${ending.message}`);
-          return delegator.handOver(agent.fallback, this.delegation.prompt, stopped);
+          return delegator.handOver(agent.fallback, this.delegation.prompt, limited, stopped);
         }
         await this.#waitOut(ending, stopped);
         // The agent may not have kept a prompt that its model refused.
@@ -85,6 +89,7 @@ export class Turn implements Disposable {
       const notes = checkpoint.takeNotes();
       const news = notes.length > 0 ? notes : await delegator.awaitNews(stopped);
       if (news.length === 0) return { status: ending, result: this.#answer };
+      this.#unheard = news;
       text = news.join('\n\n');
       scribe.write({ type: 'prompt', from: 'flotilla', text });
     }

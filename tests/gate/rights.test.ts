@@ -22,7 +22,8 @@ const callOf = (call: Partial<Call>): Call => ({
 async function ruling(approval: Approval, call: Partial<Call>, ownWorktree = false) {
   const root = await temporaryFolder();
   const cwd = join(root, 'work');
-  mkdirSync(cwd);
+  mkdirSync(join(cwd, 'src'), { recursive: true });
+  symlinkSync(root, join(cwd, 'src/up'));
   mkdirSync(join(root, 'outside'));
   symlinkSync(join(root, 'outside'), join(cwd, 'link'));
   symlinkSync(join(root, 'not-yet'), join(cwd, 'dangling'));
@@ -72,6 +73,16 @@ test.each([
 ])('%j is asked about', async (command) => {
   expect(await ruling('ask', { command })).toBe('ask');
   expect(await ruling('ask', { command, kind: 'read' })).toBe('ask');
+});
+
+test.each([
+  ['cat a', 'src', 'allow'],
+  ['git status', '.', 'allow'],
+  ['cat up/secret', 'src', 'ask'],
+  ['git log -p', 'src', 'ask'],
+  ["g'i't diff", 'src', 'ask'],
+])('%j, run in the folder %s: %s', async (command, workdir, expected) => {
+  expect(await ruling('ask', { command, paths: [workdir] })).toBe(expected);
 });
 
 test('no command with an unquoted shell operator is harmless', async () => {

@@ -1,7 +1,28 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startTestFleet } from '../support/fleet.ts';
 import { filesIn, setUp } from './repository.ts';
+
+test('a merge is refused while a session is writing in the destination', async () => {
+  const { top, repo, fork } = await setUp({ a: '1' });
+  const { id, folder } = await fork();
+  writeFileSync(join(folder, 'b'), '2');
+  const agents = { coder: { approval: 'full' } };
+  const { operator, rest } = await startTestFleet({ root: top, agents });
+  const start = (prompt: string) => operator.sessions.start({ agent: 'coder', prompt, cwd: repo });
+  await start('think-until never');
+  const writer = await start('write c 3\nthink-until never');
+  await expect.poll(() => filesIn(repo)).toHaveProperty('c');
+  expect(await rest('POST', `/threads/${id}/merge`)).toMatchObject({
+    status: 409,
+    body: { message: expect.stringContaining(`${writer.id} (coder) is writing in ${repo}`) },
+  });
+
+  await operator.sessions.cancel({ id: writer.id });
+  await operator.threads.merge({ id });
+  expect(filesIn(repo)).toEqual({ a: '1', b: '2', c: '3' });
+});
 
 test('a merge waits for the turn to end, and a removal for the session', async () => {
   const { top, repo, fork } = await setUp({ a: '1' });

@@ -10,6 +10,7 @@
  *   send UPDATE | ask REQUEST | fail CODE TEXT | stop REASON | recall     raw protocol, for driver tests
  *
  * With SCRIPT in its environment it follows that, whatever the prompt.
+ * With CRASH_ON it crashes, until it has been restarted, on a prompt that starts with that text.
  * It speaks JSON-RPC by hand, so that it starts fast and shares no fault with the client's SDK.
  */
 import { spawn } from 'node:child_process';
@@ -212,6 +213,8 @@ const methods: Record<string, (params: Params) => unknown> = {
     stopReason = undefined;
     turn = new AbortController();
     const script = process.env.SCRIPT ?? prompt.map(({ text }) => text).join('\n');
+    const { CRASH_ON } = process.env;
+    if (CRASH_ON && script.startsWith(CRASH_ON) && !opened?.restored) steps.crash?.('');
     for (const line of script.split(/\r?\n/)) {
       if (line.startsWith('(From Flotilla:')) continue;
       const [name = '', rest = ''] = firstWord(line);
