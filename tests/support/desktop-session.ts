@@ -5,9 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { promisify } from 'node:util';
-import { vi } from 'vitest';
 import { startKeychain } from './keychain.ts';
 import { ownPrograms } from './programs.ts';
+import { until } from './until.ts';
 
 export const PATIENCE = { timeout: 30_000, interval: 50 };
 
@@ -53,7 +53,7 @@ export async function startDesktopSession() {
       (): string[] => [],
     );
   const findWindow = (...criteria: string[]) =>
-    vi.waitUntil(async () => (await windows(...criteria)).at(-1), PATIENCE);
+    until(async () => (await windows(...criteria)).at(-1), PATIENCE);
 
   const panel = ['--edge', 'top', '--align', 'left', '--widthtype', 'request'];
   owned.adopt(spawn('trayer', panel, { env, stdio: 'ignore' }), end);
@@ -69,7 +69,7 @@ export async function startDesktopSession() {
     async answerDialog(title: string, ...keys: string[]) {
       const dialog = await findWindow('--name', title);
       await xdotool('windowfocus', '--sync', dialog, 'key', ...keys);
-      await vi.waitUntil(async () => (await windows('--name', title)).length === 0, PATIENCE);
+      await until(async () => (await windows('--name', title)).length === 0, PATIENCE);
     },
     [Symbol.asyncDispose]: () => kept.disposeAsync(),
   };

@@ -2,13 +2,13 @@ import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { _electron } from 'playwright';
-import { vi } from 'vitest';
 import { homeAt, type Home } from '../../src-main/base/home.ts';
 import { newKey } from '../../src-main/base/ids.ts';
 import { packageRoot } from '../../src-main/base/programs.ts';
 import { electronProgram, sandboxFlags } from '../../src-main/cli/electron-runtime.ts';
 import { end, PATIENCE, startDesktopSession, type DesktopSession } from './desktop-session.ts';
 import { trayOf } from './desktop-tray.ts';
+import { until } from './until.ts';
 
 /** The folder that holds package.json and out/. */
 export const APP_FOLDER = process.env.FLOTILLA_TEST_APP ?? packageRoot;
@@ -61,7 +61,7 @@ export async function launchApp(options: LaunchOptions = {}) {
   const page = await app.firstWindow();
   page.setDefaultTimeout(PATIENCE.timeout);
   const tray = trayOf(app, desktop);
-  await vi.waitUntil(tray.menusBuilt, PATIENCE);
+  await until(tray.menusBuilt, PATIENCE);
 
   const url = () => (JSON.parse(readFileSync(home.adminFile, 'utf8')) as { url: string }).url;
   const kept = owned.move();

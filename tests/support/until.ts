@@ -1,0 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Like `vi.waitUntil`, but it also works outside Vitest, as in a benchmark. */
+export async function until<T>(
+  find: () => Promise<T | undefined>,
+  { timeout, interval }: { timeout: number; interval: number },
+): Promise<T> {
+  for (const deadline = Date.now() + timeout; Date.now() < deadline; await sleep(interval)) {
+    const found = await find();
+    if (found) return found;
+  }
+  throw new Error(`Waited ${timeout} ms in vain for ${String(find)}`);
+}
