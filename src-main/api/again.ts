@@ -23,7 +23,8 @@ export async function requestAgain(
   const session = await parts.history.session(earlier.session ?? '');
   const isLocal = members.some((member) => parts.sessions.definitionOf(member));
   const folder = isLocal ? await folderOf(parts, session, changes.cwd) : {};
-  const brief = { ...folder, confinement: session?.confinement };
+  const { confinement } = session ?? (await parts.history.delegation(earlier.id)) ?? {};
+  const brief = { ...folder, confinement };
   return { initiator: OPERATOR, namespace, target, prompt, brief };
 }
 

@@ -3,18 +3,14 @@ import { ENDINGS } from '../plane/delegation.ts';
 
 const MAX_QUERY_CHARS = 1000;
 
+/** A form sends a field that was left blank, which filters nothing. */
+const blank = z.literal('').transform(() => undefined);
+const STATUSES = ['queued', 'running', ...ENDINGS, 'interrupted'] as const;
+
 const time = z
   .union([z.number(), z.string()])
-  .transform((value) => (Number.isNaN(Number(value)) ? Date.parse(String(value)) : Number(value)))
-  .refine(Number.isFinite, 'must be an ISO time, or milliseconds since the epoch');
-
-/** A form sends a field that was left blank, which filters nothing. */
-function unlessBlank<Output, Input>(
-  schema: z.ZodType<Output, Input>,
-): z.ZodOptional<z.ZodType<Output | undefined, Input | undefined>> {
-  const filled = z.transform((value: Input | undefined) => (value === '' ? undefined : value));
-  return filled.pipe(schema.optional()).optional();
-}
+  .transform((value) => (value === '' ? undefined : timeOf(value)))
+  .refine((value) => !Number.isNaN(value), 'must be an ISO time, or milliseconds since the epoch');
 
 /** Which delegations a list or an export takes. */
 export const filterSchema = z.object({
@@ -22,11 +18,18 @@ export const filterSchema = z.object({
     .string()
     .transform((typed) => typed.slice(0, MAX_QUERY_CHARS))
     .optional(),
-  agent: unlessBlank(z.string()),
-  status: unlessBlank(z.enum(['queued', 'running', ...ENDINGS, 'interrupted'])),
-  since: unlessBlank(time),
-  until: unlessBlank(time),
-  before: unlessBlank(z.string()),
+  agent: blank.or(z.string()).optional(),
+  status: z
+    .enum([...STATUSES, ''])
+    .transform((status) => status || undefined)
+    .optional(),
+  since: time.optional(),
+  until: time.optional(),
+  before: blank.or(z.string()).optional(),
   session: z.string().optional(),
   rootId: z.string().optional(),
 });
+
+function timeOf(value: number | string): number {
+  return Number.isFinite(Number(value)) ? Number(value) : Date.parse(String(value));
+}

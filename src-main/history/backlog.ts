@@ -106,6 +106,7 @@ function rowOf(delegation: Delegation): DelegationRow {
     isReason ? null : error,
     delegation.usage?.tokens ?? null,
     delegation.usage?.costUsd ?? null,
+    delegation.brief?.confinement ? JSON.stringify(delegation.brief.confinement) : null,
   ];
 }
 

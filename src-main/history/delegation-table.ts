@@ -14,11 +14,11 @@ const SELECT = `
   SELECT id, alias, namespace, initiator AS "from", agent AS "to", status, prompt, result,
     coalesce(error, reason) AS error, parent_id AS parentId, root_id AS rootId, session,
     created_at AS createdAt, started_at AS startedAt, ended_at AS endedAt, tokens,
-    cost_usd AS costUsd
+    cost_usd AS costUsd, confinement
   FROM delegations`;
 
 const UPSERT = `
-  INSERT INTO delegations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+  INSERT INTO delegations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
   ON CONFLICT (id) DO UPDATE SET agent = excluded.agent, status = excluded.status,
     session = excluded.session, started_at = excluded.started_at, ended_at = excluded.ended_at,
     reason = excluded.reason, result = excluded.result, error = excluded.error,
@@ -101,9 +101,10 @@ export class DelegationTable {
   }
 
   #recordOf(row: Record<string, SQLOutputValue>): StoredDelegation {
-    const { tokens, costUsd, ...columns } = row;
+    const { tokens, costUsd, confinement, ...columns } = row;
     const record = withoutNulls(columns);
     if ((tokens ?? costUsd) !== null) record.usage = withoutNulls({ tokens, costUsd });
+    if (typeof confinement === 'string') record.confinement = JSON.parse(confinement);
     return Object.assign(record, this.#private.get(String(row.id))) as unknown as StoredDelegation;
   }
 }

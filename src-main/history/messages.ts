@@ -28,6 +28,8 @@ export type DelegationRow = [
   error: string | null,
   tokens: number | null,
   costUsd: number | null,
+  /** As JSON. */
+  confinement: string | null,
 ];
 
 export interface Transcribed {

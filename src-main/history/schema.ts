@@ -109,4 +109,5 @@ export const MIGRATIONS: readonly string[] = [
   -- What is left of a run that retention removed.
   CREATE TABLE spent_claims (digest INTEGER PRIMARY KEY);
   `,
+  `ALTER TABLE delegations ADD COLUMN confinement TEXT;`,
 ];

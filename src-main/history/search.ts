@@ -11,7 +11,7 @@ import { fold, ftsQueryOf, matchIn, termsOf } from './terms.ts';
 import type { StoredDelegation } from './views.ts';
 
 /** A search reads this many rows, and then lets waiting writes through. */
-const ROWS_PER_TURN = 200;
+const ROWS_PER_TURN = 64;
 
 /** Each takes the value of the query's field of that name. A `+` keeps SQLite to rowid order. */
 const FILTERS = {

@@ -1,4 +1,4 @@
-import type { DelegationRecord, DelegationStatus } from '../plane/delegation.ts';
+import type { Confinement, DelegationRecord, DelegationStatus } from '../plane/delegation.ts';
 import type { Usage } from '../sessions/driver.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord } from '../sessions/view.ts';
@@ -6,6 +6,8 @@ import type { SessionRecord } from '../sessions/view.ts';
 export interface StoredDelegation extends DelegationRecord {
   /** What its agent reported for this turn. A figure that is absent is unknown. */
   readonly usage?: Usage;
+  /** The bounds that it was given with. Work that never left the queue has no session to tell. */
+  readonly confinement?: Confinement;
   /** In a search: the text around the first match, which may be in a command or a path. */
   readonly match?: string;
 }

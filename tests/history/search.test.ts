@@ -69,13 +69,8 @@ test('text that comes after a delegation was indexed is found', async () => {
 
 test('any piece of any text is found through the index', async () => {
   const { work, prompts, tidy } = await open();
-  const texts = fc.sample(
-    fc.array(fc.string({ unit: 'grapheme', minLength: 1 }), { minLength: 3 }),
-    {
-      seed: 6,
-      numRuns: 100,
-    },
-  );
+  const text = fc.array(fc.string({ unit: 'grapheme', minLength: 1 }), { minLength: 3 });
+  const texts = await fc.sample(text, { seed: 6, numRuns: 100 });
   for (const pieces of texts) work.end(work.start(pieces.join('')));
   await tidy();
   for (const pieces of texts) {
