@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { name, text } from '../base/fields.ts';
 import type { Brief, Delegation, EndedDelegation, Target } from '../plane/delegation.ts';
-import { locate, nameOf } from '../plane/locate.ts';
+import { locate } from '../plane/locate.ts';
 import type { Roster } from '../plane/roster.ts';
 import type { Router } from '../plane/router.ts';
 import type { Sessions } from '../sessions/sessions.ts';
@@ -58,10 +58,6 @@ export function workflowAgent(workflow: string): string {
 
 export function targetOf(job: Job): Target {
   return job.workflow === undefined ? (job.target ?? {}) : { name: workflowAgent(job.workflow) };
-}
-
-export function describeJob(job: Job): string {
-  return nameOf(targetOf(job));
 }
 
 export interface DispatchParts {

@@ -100,3 +100,24 @@ test('a session that is resumed after a restart is still confined', async () => 
   await second.reaches(run!.session!, 'completed');
   expect(await second.transcripts()).toContain('This work is confined');
 });
+
+test('a message that ended in the queue is still confined when it is run again', async () => {
+  const fleet = await startChannels(webhook(), {
+    agents: { helper: { ...GATED, maxSessions: 1 } },
+  });
+  const { sessions, delegations } = fleet.operator;
+  const busy = await sessions.start({ agent: 'helper', prompt: 'think-until never' });
+  const delivery = fleet.post('write made x');
+  const queued = async () =>
+    (await delegations.list({})).items.find(({ from }) => from === 'channel:hook');
+  await expect.poll(queued).toMatchObject({ status: 'queued' });
+  const { id } = (await queued())!;
+  await delegations.cancel({ id });
+  await delivery;
+  await sessions.cancel({ id: busy.id });
+
+  const again = await delegations.again({ id });
+  await expect.poll(() => delegations.get({ id: again.id })).toMatchObject({ status: 'completed' });
+  expect(await fleet.transcripts()).toContain('This work is read-only');
+  expect(existsSync(join(fleet.cwd, 'made'))).toBe(false);
+});

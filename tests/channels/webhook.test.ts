@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { SECRET, startChannels, webhook } from './channel-fleet.ts';
+import { GATED, SECRET, startChannels, webhook } from './channel-fleet.ts';
 
 const signed = (body: string, secret = SECRET) => ({
   'x-hub-signature-256': `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`,
@@ -86,4 +86,14 @@ test("an entry's fault is named, and Test shows where work would go", async () =
   expect(await save({ source: 'Folder' })).toContain('folder: a folder channel needs it');
   const { body } = await fleet.rest('POST', '/channels/test', draft);
   expect(body.facts).toContainEqual({ label: 'Rights', value: `read-only, in ${fleet.cwd}` });
+});
+
+test('a burst of deliveries is not taken for a channel that feeds itself', async () => {
+  const agents = { helper: { ...GATED, maxSessions: 12 } };
+  const fleet = await startChannels(webhook({ rights: 'ask' }), { agents });
+  for (let sent = 1; sent <= 12; sent++) {
+    fleet.post('think-until never').catch(() => 'cut off when the test ends');
+    await expect.poll(async () => (await fleet.operator.sessions.list()).items).toHaveLength(sent);
+  }
+  expect((await fleet.runs()).map(({ status }) => status)).toEqual(Array(12).fill('running'));
 });

@@ -83,7 +83,7 @@ async function scheduled(
   const boot = async () => {
     const runs = new RunLog(parts, 'schedules');
     const fresh = new Scheduler(
-      { ...parts, clock, store, runs, start, report: () => undefined },
+      { ...parts, clock, store, runs, start, report: () => undefined, withdraw: () => undefined },
       await store.ritualStates('schedules'),
     );
     fresh.follow(schedules);

@@ -129,3 +129,72 @@ test('a slot that passed while Flotilla was off runs once its dial-in agent is b
   using back = await DialIn.register(url, worker);
   expect(await back.next('cp/delegate')).toMatchObject({ from: 'schedule:job', prompt: 'go' });
 });
+
+test('a file that is broken at the start still owes its slot once it is mended', async () => {
+  const before = await withSchedule({ schedule: '0 0 1 1 *' });
+  await before.stop();
+  using database = new DatabaseSync(before.home.database);
+  database.exec(`UPDATE ritual_states SET state = json_set(state, '$.since', 0)`);
+  const file = join(before.home.workspace, 'schedules', 'job.yaml');
+  const sound = readFileSync(file, 'utf8');
+  writeFileSync(file, `${sound}<<<<<<< HEAD`);
+
+  const { operator } = await startTestFleet({ root: before.root });
+  writeFileSync(file, sound);
+  await expect.poll(() => operator.inbox.list()).toMatchObject({ items: [{ detail: 'digest' }] });
+});
+
+test('turning it off drops its queued runs, and turning it on does not overlap the last', async () => {
+  const { runNow, statuses, cwd, rest, child } = await withSchedule({
+    overlap: 'queue',
+    prompt: 'think-until go',
+  });
+  const { written } = (await rest('GET', '/schedules/job')).body as { written: object };
+  const save = (change: object) => rest('PUT', '/schedules/job', { ...written, ...change });
+  await runNow();
+  await runNow();
+  await child('coder', 'running');
+  await save({ enabled: false });
+  await save({ overlap: 'skip' });
+  expect(await runNow()).toMatchObject({ status: 'skipped' });
+  await save({ enabled: false });
+  writeFileSync(join(cwd, 'go'), '');
+  await expect.poll(statuses).toEqual(['completed', 'skipped', 'skipped']);
+});
+
+test('a stopped schedule that is deleted leaves the Inbox', async () => {
+  const { runNow, nextQuestion, rest, operator } = await withSchedule({
+    target: { name: 'nobody' },
+    maxFailures: 1,
+    deliver: 'none',
+  });
+  await runNow();
+  expect(await nextQuestion()).toMatchObject({ kind: 'stopped' });
+  await rest('DELETE', '/schedules/job');
+  expect((await operator.inbox.list()).items).toEqual([]);
+});
+
+test('a result that its channel cannot take goes to the Inbox', async () => {
+  const { runNow, nextQuestion } = await withSchedule({ deliver: 'none', channel: 'phone' });
+  await runNow();
+  expect(await nextQuestion()).toMatchObject({
+    title: 'The result of schedule job did not reach phone',
+    detail: expect.stringMatching(/channel phone is open[^]*digest/),
+  });
+});
+
+test('quitting while a late run waits for its agent is no failure', async () => {
+  const before = await withSchedule({ schedule: '0 0 1 1 *', target: { name: 'away' } });
+  await before.stop();
+  using database = new DatabaseSync(before.home.database);
+  database.exec(`UPDATE ritual_states SET state = json_set(state, '$.since', 0)`);
+  const { operator, stop } = await startTestFleet({ root: before.root });
+  await expect
+    .poll(() => operator.rituals.runs({ unit: 'schedules' }))
+    .toMatchObject({ items: [{ status: 'queued' }, { status: 'missed' }] });
+  await stop();
+  expect(database.prepare('SELECT status FROM ritual_runs ORDER BY rowid').all()).toEqual([
+    { status: 'missed' },
+    { status: 'interrupted' },
+  ]);
+});

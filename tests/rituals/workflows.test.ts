@@ -2,9 +2,12 @@ import { spawn as spawnProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { stringify } from 'smol-toml';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { packageRoot, resourcePath } from '../../src-main/base/programs.ts';
 import { family, FULL, spawn } from '../sessions/family.ts';
+import { DialIn } from '../support/dial-in.ts';
 import { ADMIN_KEY, startTestFleet } from '../support/fleet.ts';
 import { commit, git } from '../threads/repository.ts';
 import { create, outcomeOf } from './setup.ts';
@@ -195,6 +198,114 @@ test('after a SIGKILL in the middle, no finished step runs again', async () => {
   const { delegation = '' } = await reaches(session, 'completed');
   expect(await operator.delegations.get({ id: delegation })).toMatchObject({ result: 'one two' });
   expect(first.log()).toEqual(['a', 'b', 'b']);
+});
+
+test('a kill just after its last step does not make a resumed run start over', async () => {
+  const first = await withWorkflow({ steps: [step('a', 'shell echo a >> log\nsay one')] });
+  const { id, session = '' } = await first.start();
+  await first.reaches(session, 'completed');
+  await first.stop();
+  using database = new DatabaseSync(first.home.database);
+  database.exec(`UPDATE delegations SET status = 'running', ended_at = NULL WHERE id = '${id}';
+    UPDATE sessions SET state = 'running', record = json_remove(record, '$.endedAt') WHERE id = '${session}'`);
+
+  const { operator, reaches } = await startTestFleet({ root: first.root });
+  await operator.sessions.resume({ id: session });
+  const { delegation = '' } = await reaches(session, 'completed');
+  expect(await operator.delegations.get({ id: delegation })).toMatchObject({ result: 'one' });
+  expect(first.log()).toEqual(['a']);
+});
+
+test('a run is retried once, however often it is asked', async () => {
+  const fleet = await withWorkflow({ steps: [step('a', 'x', { target: { name: 'nobody' } })] });
+  const { id } = await fleet.start();
+  await outcomeOf(fleet, id);
+  const retry = (run: string) => fleet.rest('POST', `/runs/${run}/retry`);
+  const both = await Promise.all([retry(id), retry(id)]);
+  expect(both.map(({ status }) => status).sort()).toEqual([200, 409]);
+  const second = String(both.find(({ status }) => status === 200)?.body.id);
+  await outcomeOf(fleet, second);
+  expect((await retry(id)).body.message).toContain(second);
+  expect((await retry(second)).status).toBe(200);
+});
+
+test('a run whose inputs were not stored is not retried with empty ones', async () => {
+  const first = await startTestFleet({ settings: '[namespaces.local]\nmetadata_only = true' });
+  await create(first, 'workflows', {
+    name: 'flow',
+    inputs: [{ name: 'task' }],
+    steps: [step('a', '{{inputs.task}}')],
+  });
+  const { id } = await first.operator.rituals.runWorkflow({ name: 'flow', inputs: { task: 'x' } });
+  await outcomeOf(first, id);
+  await first.stop();
+  const { operator } = await startTestFleet({ root: first.root });
+  await expect(operator.rituals.retry({ id })).rejects.toThrow('does not have the inputs');
+});
+
+test('workflows cannot run each other for ever', async () => {
+  const runs = (name: string) => [step('a', '{}', { target: { name: `workflow:${name}` } })];
+  const fleet = await withWorkflow({ steps: runs('other') });
+  await create(fleet, 'workflows', { name: 'other', steps: runs('flow') });
+  expect((await outcomeOf(fleet, (await fleet.start()).id)).error).toContain('a run of itself');
+});
+
+test('long lists are skipped in a few writes, and too many items are refused', async () => {
+  const each = (id: string) => step(id, '{{item}}', { each: 'items', needs: ['first'] });
+  const fleet = await withWorkflow({
+    inputs: [{ name: 'items' }],
+    steps: [step('first', 'x', { target: { name: 'nobody' } }), ...['a', 'b', 'c', 'd'].map(each)],
+  });
+  using database = new DatabaseSync(fleet.home.database);
+  database.exec(`CREATE TABLE writes (id);
+    CREATE TRIGGER count_writes AFTER UPDATE ON ritual_runs BEGIN INSERT INTO writes VALUES (1); END`);
+  const { id } = await fleet.start({ items: Array(499).fill('x') });
+  await outcomeOf(fleet, id);
+  expect((await fleet.statuses(id)).d).toBe(Array(499).fill('skipped').join());
+  expect(database.prepare('SELECT * FROM writes').all().length).toBeLessThan(10);
+  await expect(fleet.start({ items: Array(500).fill('x') })).rejects.toThrow('2000 items in all');
+});
+
+test('an edit in mid-run leaves that run on the steps that it began with', async () => {
+  const steps = (last: string) => [
+    step('a', 'think-until go'),
+    step('b', `say ${last}`, { needs: ['a'] }),
+  ];
+  const fleet = await withWorkflow({ steps: steps('old') });
+  const { id } = await fleet.start();
+  await fleet.child('coder', 'running');
+  await fleet.rest('PUT', '/workflows/flow', { name: 'flow', steps: steps('new') });
+  writeFileSync(join(fleet.cwd, 'go'), '');
+  expect((await outcomeOf(fleet, id)).result).toBe('old');
+  expect((await outcomeOf(fleet, (await fleet.start()).id)).result).toBe('new');
+});
+
+test('a dial-in agent found by labels does a step, but not under Pause all', async () => {
+  const worker = {
+    key: 'worker-key-for-tests-0123456789',
+    namespace: 'local',
+    name: 'w',
+    type: 'worker',
+  };
+  const fleet = await family({}, stringify({ agents: [worker] }));
+  using agent = await DialIn.register(fleet.url, worker, { labels: { skill: 'review' } });
+  await create(fleet, 'workflows', {
+    name: 'flow',
+    steps: [step('a', 'go', { target: { labels: { skill: 'review' } } })],
+  });
+  await fleet.operator.pauseAll();
+  const { id, session = '' } = await fleet.operator.rituals.runWorkflow({ name: 'flow' });
+  await fleet.reaches(session, 'paused');
+  expect((await fleet.operator.delegations.list({ rootId: id })).items).toHaveLength(1);
+  await fleet.operator.resumeAll();
+  const { delegation_id, admission } = await agent.next('cp/delegate');
+  await agent.call('cp/delegate_result', {
+    delegation_id,
+    admission,
+    status: 'completed',
+    result: 'fine',
+  });
+  expect(await outcomeOf(fleet, id)).toMatchObject({ status: 'completed', result: 'fine' });
 });
 
 describe('the examples', () => {

@@ -40,6 +40,8 @@ export class Rates {
 /**
  * Nothing tells who wrote a file or called a webhook. So a message that was made while work from
  * any channel could act is taken for that work's offspring, and a line of offspring has an end.
+ * Of several such parents the oldest generation counts, so that a burst is two generations and
+ * not a line. It counts for an hour only, or work that is left paused would shelter a loop.
  */
 export class Lineage {
   readonly #work: { readonly work: Delegation; readonly generation: number }[] = [];
@@ -49,7 +51,9 @@ export class Lineage {
       ({ work: { startedAt = Infinity, endedAt = Infinity } }) =>
         startedAt <= madeAt && madeAt <= endedAt,
     );
-    return 1 + Math.max(0, ...parents.map(({ generation }) => generation));
+    const newest = Math.max(0, ...parents.map(({ generation }) => generation));
+    const recent = parents.filter(({ work: { startedAt = 0 } }) => madeAt - startedAt < HOUR_MS);
+    return 1 + Math.min(newest, ...recent.map(({ generation }) => generation));
   }
 
   add(work: Delegation, generation: number): void {

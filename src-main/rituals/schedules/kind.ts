@@ -13,6 +13,8 @@ import { Scheduler, UNIT } from './scheduler.ts';
 import { scheduleSchema, type Schedule } from './schema.ts';
 
 const RUNS_PREVIEWED = 5;
+/** What would follow "Every 5 minutes". */
+const OBVIOUS = /(, every (minute|hour))+, every day$/;
 /** Dial-in clients back off for up to 30 s between tries to reconnect. */
 const AGENT_GRACE_SECS = 60;
 
@@ -56,17 +58,19 @@ class Schedules implements Adapter<Schedule>, SchedulePort {
           return dispatch(parts, `schedule:${schedule.name}`, schedule);
         },
         report: (...news) => reports.report(...news),
+        withdraw: (name) => reports.withdrawStop(name),
       },
       await history.rituals.ritualStates(UNIT),
     );
     this.#scheduler = this.#owned.use(scheduler);
-    this.#owned.use(
-      bus.on(
-        'registry.changed',
-        ({ unit }) => unit === UNIT && scheduler.follow(registry.entries()),
-      ),
-    );
-    scheduler.follow(registry.entries());
+    const follow = (): void => {
+      const broken = registry
+        .rows()
+        .flatMap(({ name, state }) => (state === 'invalid' ? name : []));
+      scheduler.follow(registry.entries(), broken);
+    };
+    this.#owned.use(bus.on('registry.changed', ({ unit }) => unit === UNIT && follow()));
+    follow();
   }
 
   /** From now on a slot waits for the next start, since the fleet would refuse it. */
@@ -95,7 +99,9 @@ class Schedules implements Adapter<Schedule>, SchedulePort {
       }
       const words =
         rule.once === undefined
-          ? cronstrue.toString(schedule, { use24HourTimeFormat: true, verbose: true })
+          ? cronstrue
+              .toString(schedule, { use24HourTimeFormat: true, verbose: true })
+              .replace(OBVIOUS, '')
           : 'Once';
       return { words, next };
     } catch (error) {
@@ -135,7 +141,7 @@ class Schedules implements Adapter<Schedule>, SchedulePort {
 
   async #awaitAgent(schedule: Schedule): Promise<void> {
     const { roster, clock } = this.#parts;
-    for (let waited = 0; waited < AGENT_GRACE_SECS; waited++) {
+    for (let waited = 0; waited < AGENT_GRACE_SECS && !this.#halted.signal.aborted; waited++) {
       if (placesOf(roster, targetOf(schedule)).length > 0) return;
       await sleep(clock, 1000, this.#halted.signal);
     }

@@ -1,5 +1,6 @@
 import type { Bus } from '../../base/bus.ts';
 import type { Log } from '../../base/log.ts';
+import { messageOf } from '../../base/refusal.ts';
 import type { Questions } from '../../gate/questions.ts';
 import type { History } from '../../history/history.ts';
 import type { RitualRun } from '../../history/ritual-run.ts';
@@ -48,6 +49,11 @@ export class Reports {
     });
   }
 
+  withdrawStop(name: string): void {
+    this.#stops.get(name)?.[Symbol.dispose]();
+    this.#stops.delete(name);
+  }
+
   async #deliver({ name, deliver, channel }: Schedule, id: string, fresh: boolean): Promise<void> {
     const { history, questions, bus } = this.#parts;
     const shown = new DisposableStack();
@@ -61,32 +67,35 @@ export class Reports {
       .filter(Boolean)
       .join('\n\n');
 
-    if (deliver !== 'none' && !shown.disposed) {
+    const show = (heading: string, text: string, lasts?: number): void => {
+      if (shown.disposed) return;
       const choices = { allow: 'Done', deny: 'Dismiss' };
       const read = (): void => this.#remember(name, { unread: undefined });
-      const lasts = deliver === 'notification' ? NOTIFICATION_SECS : undefined;
-      shown.use(
-        questions.ask(
-          { kind: 'result', title, detail, choices, session: run?.session },
-          read,
-          lasts,
-        ),
-      );
+      const result = { title: heading, detail: text, choices, session: run?.session };
+      shown.use(questions.ask({ kind: 'result', ...result }, read, lasts));
+    };
+    if (deliver !== 'none') {
+      show(title, detail, deliver === 'notification' ? NOTIFICATION_SECS : undefined);
     }
-    if (fresh && channel !== undefined) {
+    if (!fresh || channel === undefined) return;
+    try {
       await bus.command('command.channels.send', { name: channel, text: `${title}\n\n${detail}` });
+    } catch (error) {
+      show(
+        `The result of schedule ${name} did not reach ${channel}`,
+        `${messageOf(error)}\n\n${detail}`,
+      );
     }
   }
 
   #showStop({ name, maxFailures }: Schedule, failures: number): void {
     if (failures < maxFailures) {
-      this.#stops.get(name)?.[Symbol.dispose]();
-      this.#stops.delete(name);
+      this.withdrawStop(name);
     } else if (!this.#stops.has(name)) {
       const question = this.#parts.questions.ask(
         {
           kind: 'stopped',
-          title: `Schedule ${name} has stopped after ${failures} failures in a row`,
+          title: `Schedule ${name} has stopped after ${failures === 1 ? 'a failure' : `${failures} failures in a row`}`,
           detail: 'It also starts again when you edit it, or when a run by hand completes.',
           choices: { allow: 'Start again', deny: 'Leave it stopped' },
         },

@@ -37,14 +37,22 @@ export interface SchedulerParts {
   start(schedule: Schedule, late: boolean): Promise<Dispatched>;
   /** A schedule was taken up, or its memory has changed; `run` is the one that has just ended. */
   report(schedule: Schedule, memory: Memory, run?: RitualRun): void;
+  /** A schedule is no longer in force. */
+  withdraw(name: string): void;
 }
+
+type Occasion = 'on-time' | 'late' | 'by-hand';
 
 interface Armed {
   schedule: Schedule;
   memory: Memory;
   slots?: Disposable;
+}
+
+/** One schedule's runs. It outlasts the schedule, whose file may go and come back during a run. */
+interface Lane {
   readonly line: Serial;
-  /** Its runs that are going or queued. */
+  /** The runs that are going or queued. */
   active: number;
 }
 
@@ -53,28 +61,37 @@ export class Scheduler implements AsyncDisposable {
   readonly #parts: SchedulerParts;
   readonly #timetable: Timetable;
   readonly #armed = new Map<string, Armed>();
+  readonly #lanes = new Map<string, Lane>();
   readonly #tasks = new Set<Promise<unknown>>();
-  /** From before this start, for the first list of schedules alone. */
-  #stored: ReadonlyMap<string, unknown>;
+  /** From before this start, until the schedule is taken up or has gone. */
+  readonly #stored: Map<string, unknown>;
   #halted = false;
 
   constructor(parts: SchedulerParts, stored: ReadonlyMap<string, unknown>) {
     this.#parts = parts;
-    this.#stored = stored;
+    this.#stored = new Map(stored);
     this.#timetable = new Timetable(parts.clock);
   }
 
-  follow(schedules: readonly Schedule[]): void {
+  /** A `broken` file keeps its memory, so that the slots it misses are owed once it is mended. */
+  follow(schedules: readonly Schedule[], broken: readonly string[] = []): void {
     if (this.#halted) return;
     const names = new Set(schedules.map(({ name }) => name));
+    const mendable = new Set(broken);
     for (const name of [...this.#armed.keys(), ...this.#stored.keys()]) {
       if (names.has(name)) continue;
-      this.#armed.get(name)?.slots?.[Symbol.dispose]();
+      const armed = this.#armed.get(name);
+      armed?.slots?.[Symbol.dispose]();
       this.#armed.delete(name);
-      this.#track(this.#parts.store.saveRitualState(UNIT, name, undefined));
+      this.#parts.withdraw(name);
+      if (!mendable.has(name)) {
+        this.#stored.delete(name);
+        this.#track(this.#parts.store.saveRitualState(UNIT, name, undefined));
+      } else if (armed) {
+        this.#stored.set(name, armed.memory);
+      }
     }
     for (const schedule of schedules) this.#arm(schedule);
-    this.#stored = new Map();
   }
 
   isStopped(name: string): boolean {
@@ -93,7 +110,9 @@ export class Scheduler implements AsyncDisposable {
   /** Absent if no such schedule is in force. */
   async runNow(name: string): Promise<RitualRun | undefined> {
     const armed = this.#armed.get(name);
-    return armed && this.#fire(armed, this.#runOf(name, newId(), 'Run by hand'));
+    return (
+      armed && this.#fire(armed.schedule, this.#runOf(name, newId(), 'Run by hand'), 'by-hand')
+    );
   }
 
   halt(): void {
@@ -120,10 +139,8 @@ export class Scheduler implements AsyncDisposable {
     const earlier = known?.memory ?? memorySchema.safeParse(this.#stored.get(name)).data;
     const kept = earlier?.rule === words ? earlier : undefined;
     const memory = kept ?? { rule: words, since: now, failures: 0 };
-    const armed: Armed = Object.assign(known ?? { line: new Serial(), active: 0 }, {
-      schedule,
-      memory,
-    });
+    const armed: Armed = Object.assign(known ?? {}, { schedule, memory });
+    this.#stored.delete(name);
     this.#armed.set(name, armed);
     // An edit is the person's answer to whatever made it fail.
     if (known || !kept) this.remember(name, { failures: 0 });
@@ -155,39 +172,46 @@ export class Scheduler implements AsyncDisposable {
       await this.#record(name, latest, 'missed', `Missed the slot at ${slot}`);
     else if (!this.isStopped(name))
       await this.#fire(
-        armed,
+        armed.schedule,
         this.#runOf(name, slot, late ? `Late, for ${slot}` : undefined),
-        late,
+        late ? 'late' : 'on-time',
       );
     this.remember(name, { since: latest });
   }
 
-  async #fire(armed: Armed, run: RitualRun, late = false): Promise<RitualRun> {
+  async #fire({ name, overlap }: Schedule, run: RitualRun, occasion: Occasion): Promise<RitualRun> {
     const { runs } = this.#parts;
-    const room = armed.schedule.overlap === 'queue' ? 1 + MAX_QUEUED_RUNS : 1;
-    if (armed.active >= room) {
+    const lane = this.#lanes.get(name) ?? { line: new Serial(), active: 0 };
+    this.#lanes.set(name, lane);
+    const room = overlap === 'queue' ? 1 + MAX_QUEUED_RUNS : 1;
+    if (lane.active >= room) {
       const note =
         room === 1 ? 'The last run was still going' : `${MAX_QUEUED_RUNS} runs were queued already`;
       const skipped = { ...run, status: 'skipped', note } as const;
       await runs.claim(skipped);
       return skipped;
     }
-    armed.active++;
+    lane.active++;
     const claim = runs.claim(run);
-    const carriedOut = armed.line.run(async () => {
-      if (await claim) await this.#carryOut(armed, run, late);
+    const carriedOut = lane.line.run(async () => {
+      if (await claim) await this.#carryOut(run, occasion);
     });
-    this.#track(carriedOut.finally(() => armed.active--));
+    this.#track(carriedOut.finally(() => lane.active--));
     await claim;
     return run;
   }
 
-  async #carryOut({ schedule }: Armed, claimed: RitualRun, late: boolean): Promise<void> {
+  async #carryOut(claimed: RitualRun, occasion: Occasion): Promise<void> {
     const { runs, clock } = this.#parts;
     if (this.#halted) return;
+    const schedule = this.#armed.get(claimed.name)?.schedule;
+    if (!schedule || (occasion !== 'by-hand' && this.isStopped(claimed.name))) {
+      const note = `The schedule ${schedule ? 'stopped' : 'was turned off'} while this run was queued`;
+      return runs.save({ ...claimed, status: 'skipped', note });
+    }
     let run: RitualRun;
     try {
-      const { work, ended } = await this.#parts.start(schedule, late);
+      const { work, ended } = await this.#parts.start(schedule, occasion === 'late');
       await runs.save({
         ...claimed,
         status: 'running',
@@ -198,7 +222,7 @@ export class Scheduler implements AsyncDisposable {
       const status = outcome.cause === 'shutdown' ? 'interrupted' : outcome.status;
       run = { ...claimed, status, delegation: work.id, session, endedAt: clock.now() };
     } catch (error) {
-      run = { ...claimed, status: 'failed', note: messageOf(error), endedAt: clock.now() };
+      run = { ...claimed, status: this.#refusedAs, note: messageOf(error), endedAt: clock.now() };
     }
     await runs.save(run);
     if (run.status === 'cancelled' || run.status === 'interrupted') return;
@@ -209,6 +233,11 @@ export class Scheduler implements AsyncDisposable {
       { failures, unread: schedule.deliver === 'inbox' ? run.id : undefined },
       run,
     );
+  }
+
+  /** A fleet that is quitting refuses all work, which is no fault of the schedule's. */
+  get #refusedAs(): RitualRun['status'] {
+    return this.#halted ? 'interrupted' : 'failed';
   }
 
   #record(name: string, slot: number, status: RitualRun['status'], note: string): Promise<boolean> {

@@ -3,14 +3,16 @@ import type { Clock } from '../../base/clock.ts';
 import { Refusal } from '../../base/refusal.ts';
 import type { Call } from '../../gate/call.ts';
 import type { History } from '../../history/history.ts';
-import type { RitualRun } from '../../history/ritual-run.ts';
 import type { Delegation } from '../../plane/delegation.ts';
+import { logicalId } from '../../plane/identity.ts';
 import { nameOf } from '../../plane/locate.ts';
 import type { Driver, DriverHost, Launch, Ready } from '../../sessions/driver.ts';
+import { CARRY_ON } from '../../sessions/machine.ts';
 import type { Session } from '../../sessions/session.ts';
 import type { RunLog } from '../run-log.ts';
-import { completedWork, latestRunOf } from './earlier.ts';
+import { completedWork, latestRunOf, promptOf, retryKeyOf } from './earlier.ts';
 import { inputsIn } from './inputs.ts';
+import { Recorder } from './recorder.ts';
 import { WorkflowRun, type Task, type Work } from './run.ts';
 import type { Workflow } from './schema.ts';
 
@@ -38,13 +40,11 @@ export class WorkflowDriver implements Driver {
   readonly #parts: DriverParts;
   readonly #host: DriverHost;
   readonly #stopped = new AbortController();
-  #restoring: boolean;
   #running: Promise<unknown> = Promise.resolve();
 
   constructor(parts: DriverParts, launch: Launch, host: DriverHost) {
     this.#parts = parts;
     this.#host = host;
-    this.#restoring = launch.conversation !== undefined;
     this.ready = Promise.resolve({ conversation: launch.session, gate: 'every-call' });
   }
 
@@ -67,36 +67,39 @@ export class WorkflowDriver implements Driver {
   async #run(turn: Delegation): Promise<'completed' | 'cancelled'> {
     const { workflow, history, runs, clock, session } = this.#parts;
     const { name } = workflow;
-    const resumed = this.#restoring ? await latestRunOf(history, name, session.id) : undefined;
-    this.#restoring = false;
+    // Steps cost no depth, so nothing else would end this.
+    if (turn.chain.includes(logicalId(session.agent))) {
+      throw new Refusal('denied', `Workflow ${name} cannot be run from within a run of itself.`);
+    }
+    const resumed =
+      turn.prompt === CARRY_ON ? await latestRunOf(history, name, session.id) : undefined;
     const retried =
       turn.brief?.retries === undefined ? undefined : await history.rituals.run(turn.brief.retries);
-    const first = resumed && (await history.delegation(resumed.id));
+    const prompt = resumed ? await promptOf(history, resumed) : turn.prompt;
     const earlier = await completedWork(history, resumed ?? retried);
     for (const work of [...earlier.values()].flat())
       if (work?.thread) session.tree.threads.add(work.thread);
 
     const { id } = resumed ?? turn;
-    const head = { id, unit: 'workflows', name, key: id, at: resumed?.at ?? clock.now() };
-    const save = (ending?: Pick<RitualRun, 'status' | 'endedAt'>): Promise<void> =>
-      runs.save({
-        ...head,
-        delegation: turn.id,
-        session: session.id,
-        status: 'running',
-        steps: run.record,
-        ...ending,
-      });
-    const run = new WorkflowRun(workflow, inputsIn(workflow, (first ?? turn).prompt), earlier, {
-      perform: (task, progress) => this.#perform(task, progress),
-      changed: () => void save(),
+    const key = resumed?.key ?? (retried ? retryKeyOf(retried) : id);
+    const head = { id, unit: 'workflows', name, key, at: resumed?.at ?? clock.now() };
+    const recorder = new Recorder(runs, () => ({
+      ...head,
+      delegation: turn.id,
+      session: session.id,
+      status: 'running',
+      steps: run.record,
+    }));
+    const run = new WorkflowRun(workflow, inputsIn(workflow, prompt), earlier, {
+      perform: (task, progress) => this.#perform(task, progress, recorder),
+      changed: () => recorder.soon(),
     });
-    await save();
+    await recorder.now();
     const failures = await run.finish();
 
     const { aborted } = this.#stopped.signal;
     const ownEnding = failures.length > 0 ? 'failed' : 'completed';
-    await save({
+    await recorder.end({
       status: aborted ? (session.endState ?? 'cancelled') : ownEnding,
       endedAt: clock.now(),
     });
@@ -106,7 +109,7 @@ export class WorkflowDriver implements Driver {
     return 'completed';
   }
 
-  async #perform(task: Task, progress: (work: Work) => void): Promise<void> {
+  async #perform(task: Task, progress: (work: Work) => void, recorder: Recorder): Promise<void> {
     const { title, prompt, cwd, step } = task;
     const input = JSON.stringify({ prompt, cwd });
     const call: Call = {
@@ -121,7 +124,7 @@ export class WorkflowDriver implements Driver {
     this.#host.report({ type: 'call', call, status: 'pending' });
     let work: Work = { status: 'failed' };
     try {
-      work = await this.#delegate(call, task, progress);
+      work = await this.#delegate(call, task, progress, recorder);
       progress(work);
     } finally {
       const status =
@@ -135,7 +138,12 @@ export class WorkflowDriver implements Driver {
     }
   }
 
-  async #delegate(call: Call, task: Task, progress: (work: Work) => void): Promise<Work> {
+  async #delegate(
+    call: Call,
+    task: Task,
+    progress: (work: Work) => void,
+    recorder: Recorder,
+  ): Promise<Work> {
     const { delegator, tree } = this.#parts.session;
     const { step, prompt, cwd, thread } = task;
     const verdict = await this.#host.ask(call);
@@ -154,6 +162,7 @@ export class WorkflowDriver implements Driver {
     const admitted = (work: Delegation): void => {
       delegation = work;
       progress(now());
+      void recorder.now();
     };
     let handle: string;
     try {
@@ -161,7 +170,7 @@ export class WorkflowDriver implements Driver {
     } catch (error) {
       // The gate now holds the step until the person has raised the limit.
       if (error instanceof Refusal && tree.budget.reached)
-        return this.#delegate(call, task, progress);
+        return this.#delegate(call, task, progress, recorder);
       throw error;
     }
     progress(now());

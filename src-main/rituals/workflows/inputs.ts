@@ -5,6 +5,8 @@ import { listInputOf } from './faults.ts';
 import type { Step, Workflow } from './schema.ts';
 
 const MAX_ITEMS = 500;
+/** Of all steps together. A run's record is stored whole whenever one of them starts. */
+const MAX_ITEMS_IN_ALL = 2000;
 
 /** Fills in the defaults, and names every fault at once. */
 export function checkInputs(
@@ -25,10 +27,13 @@ export function checkInputs(
       );
   }
   const checked = Object.fromEntries(values);
+  let total = 0;
   for (const step of steps) {
-    if (itemsOf(step, checked).length > MAX_ITEMS)
-      faults.push(`"${step.id}" has over ${MAX_ITEMS} items`);
+    const { length } = itemsOf(step, checked);
+    if (length > MAX_ITEMS) faults.push(`"${step.id}" has over ${MAX_ITEMS} items`);
+    else total += length;
   }
+  if (total > MAX_ITEMS_IN_ALL) faults.push(`its steps have over ${MAX_ITEMS_IN_ALL} items in all`);
   if (faults.length > 0) throw new Refusal('invalid', `Workflow ${name}: ${faults.join('; ')}.`);
   return checked;
 }

@@ -11,6 +11,7 @@ import { Enlistment, type Recruit } from '../../runtimes/enlistment.ts';
 import { dispatch, workflowAgent, type DispatchParts } from '../job.ts';
 import { RunLog, type RunLogParts } from '../run-log.ts';
 import { WorkflowDriver } from './driver.ts';
+import { promptOf, retryKeyOf } from './earlier.ts';
 import { checkInputs, inputsIn } from './inputs.ts';
 import { workflowSchema, type Workflow } from './schema.ts';
 
@@ -54,18 +55,20 @@ class Workflows implements Adapter<Workflow>, WorkflowPort {
     return (await dispatch(this.#parts, 'operator', { workflow: name, inputs }, { paused })).work;
   }
 
-  async retry({ id, name, session = '' }: RitualRun): Promise<Delegation> {
-    const confinement = (await this.#parts.history.session(session))?.confinement;
-    const first = await this.#parts.history.delegation(id);
-    const inputs = inputsIn(this.#inForce(name), first?.prompt ?? '');
-    return (
-      await dispatch(
-        this.#parts,
-        'operator',
-        { workflow: name, inputs },
-        { retries: id, confinement },
-      )
-    ).work;
+  /** A run is retried once, since a second retry would do again what the first has done. */
+  async retry(run: RitualRun): Promise<Delegation> {
+    const { history, router } = this.#parts;
+    const { id, unit, name, session = '' } = run;
+    const { confinement } =
+      (await history.session(session)) ?? (await history.delegation(id)) ?? {};
+    const inputs = inputsIn(this.#inForce(name), await promptOf(history, run));
+    const [stored] = await history.rituals.runs({ unit, name, key: retryKeyOf(run), limit: 1 });
+    const earlier = stored ?? router.live().find(({ brief }) => brief?.retries === id);
+    if (earlier) {
+      throw new Refusal('conflict', `This run was retried already, as run ${earlier.id}.`);
+    }
+    const brief = { retries: id, confinement };
+    return (await dispatch(this.#parts, 'operator', { workflow: name, inputs }, brief)).work;
   }
 
   /** Starts nothing: it shows who would do each step. */
@@ -108,6 +111,7 @@ class Workflows implements Adapter<Workflow>, WorkflowPort {
       labels: { workflow: name },
       maxSessions: RUNS_AT_ONCE,
       orchestrates: true,
+      title: `Run of ${name}`,
       // It has no calls but its steps, and each of those has the rights of its own agent.
       approval: 'full',
       gate: 'every-call',
