@@ -95,6 +95,24 @@ export class Threads {
     return this.#announce(id, this.#worktrees.remove(id));
   }
 
+  /** Commits the work on the thread's branch, and removes only the worktree. */
+  async keepBranch(id: string): Promise<{ keptBranch?: string }> {
+    await this.#requireOwn(id, 'has no branch of its own');
+    return this.#announce(id, this.#worktrees.keepBranch(id));
+  }
+
+  /** Deletes the worktree and its branch, whatever they hold. */
+  async discard(id: string): Promise<{ keptBranch?: string }> {
+    await this.#requireOwn(id, 'is never discarded');
+    return this.#announce(id, this.#worktrees.discard(id));
+  }
+
+  /** The folder at which the paths of its changes start. */
+  async topOf(id: string): Promise<string> {
+    const thread = await this.#require(id);
+    return thread.worktree?.root ?? (await this.#findCheckout(thread))?.git.folder ?? thread.folder;
+  }
+
   async #require(id: string): Promise<Thread> {
     const thread = await this.get(id);
     if (!thread) throw new Refusal('not-found', `There is no thread ${id}.`);

@@ -16,6 +16,11 @@ import type { MergeResult, Thread, Worktree, WorktreeThread } from './thread.ts'
 
 const MAX_NAME_LENGTH = 32;
 const SUFFIX_BYTES = 2;
+/**
+ * Were these left uncommitted in the worktree, an agent's `git stash` would read as undoing them,
+ * and a merge would undo them for the person.
+ */
+const INHERITED = 'Uncommitted files that this thread began with';
 
 export interface ForkOptions {
   /** Goes into the names of the branch and the folder. */
@@ -44,7 +49,7 @@ export class Worktrees {
     { name, setup = [], signal }: ForkOptions,
   ): Promise<WorktreeThread> {
     const { git, repository, prefix } = origin;
-    const start = await this.#inTurn(repository, () => commitOfFiles(origin));
+    const start = await this.#inTurn(repository, () => commitOfFiles(origin, INHERITED));
     const { root, branch } = await this.#claimNames(git, name);
     const places = { root, repository, origin: git.folder };
     const worktree = { ...places, start, base: start, merged: start, setUpFiles: {} };
@@ -80,11 +85,32 @@ export class Worktrees {
 
   remove(id: string): Promise<{ keptBranch?: string }> {
     return this.#withThread(id, async (thread) => {
-      const reason = await this.#reasonToKeep(thread);
-      if (reason !== undefined) {
-        throw new Refusal('conflict', `${thread.worktree.root} was not removed, because ${reason}`);
-      }
+      refuseRemoval(thread, await this.#reasonToKeep(thread));
       return this.#delete(thread);
+    });
+  }
+
+  keepBranch(id: string): Promise<{ keptBranch?: string }> {
+    return this.#withThread(id, async (thread) => {
+      const checkout = await this.checkoutOf(thread);
+      const { git } = checkout;
+      const ref = `refs/heads/${thread.branch}`;
+      if ((await git.line(['symbolic-ref', '--quiet', 'HEAD'], { mayDecline: true })) !== ref) {
+        refuseRemoval(thread, `it is no longer on ${thread.branch}. Switch back to it there.`);
+      }
+      const work = await commitOfFiles(checkout, `Work of ${thread.branch}`);
+      // What the commit holds is as safe as what was merged.
+      const saved = { ...thread, worktree: { ...thread.worktree, merged: work } };
+      refuseRemoval(thread, await this.#reasonToKeep(saved));
+      await git.run(['update-ref', ref, work]);
+      return this.#delete(thread);
+    });
+  }
+
+  discard(id: string): Promise<{ keptBranch?: string }> {
+    return this.#withThread(id, (thread) => {
+      refuseRemoval(thread, this.#dependents(thread));
+      return this.#delete(thread, { withCommits: true });
     });
   }
 
@@ -106,14 +132,20 @@ export class Worktrees {
   }
 
   async #reasonToKeep(thread: WorktreeThread): Promise<string | undefined> {
-    const { root } = thread.worktree;
-    if (!(await exists(root))) return undefined;
+    if (!(await exists(thread.worktree.root))) return undefined;
+    return this.#dependents(thread) ?? lossOf(await this.checkoutOf(thread), thread.worktree);
+  }
+
+  #dependents({ worktree: { root } }: WorktreeThread): string | undefined {
     const forks = this.#records.worktrees.filter(({ worktree }) => worktree.origin === root);
-    if (forks.length === 0) return lossOf(await this.checkoutOf(thread), thread.worktree);
+    if (forks.length === 0) return undefined;
     return `other threads merge into it. Remove them first:${listing(forks.map((fork) => fork.branch))}`;
   }
 
-  async #delete({ id, branch, worktree }: WorktreeThread): Promise<{ keptBranch?: string }> {
+  async #delete(
+    { id, branch, worktree }: WorktreeThread,
+    { withCommits = false } = {},
+  ): Promise<{ keptBranch?: string }> {
     let kept = false;
     if (await exists(worktree.repository)) {
       const git = this.#git(worktree.repository);
@@ -125,7 +157,7 @@ export class Worktrees {
       const tip = await git.resolve(`refs/heads/${branch}`);
       // A merge carries files, so the branch is the only home of the thread's commits.
       const { declined } =
-        tip === worktree.start
+        tip === worktree.start || (withCommits && tip !== undefined)
           ? await git.run(['branch', '-D', branch], { mayDecline: true })
           : { declined: tip !== undefined };
       kept = declined;
@@ -191,14 +223,16 @@ function anchorOf(id: string): string {
   return `refs/flotilla/${id}`;
 }
 
-/**
- * HEAD, or a commit on top of it when files differ. Were those left uncommitted in the worktree,
- * an agent's `git stash` would read as undoing them, and a merge would undo them for the person.
- */
-async function commitOfFiles(checkout: Checkout): Promise<string> {
+function refuseRemoval({ worktree }: WorktreeThread, reason: string | undefined): void {
+  if (reason === undefined) return;
+  throw new Refusal('conflict', `${worktree.root} was not removed, because ${reason}`);
+}
+
+/** HEAD, or a commit on top of it when files differ. */
+async function commitOfFiles(checkout: Checkout, message: string): Promise<string> {
   await using snapshot = await takeSnapshot(checkout);
   const { git, tree } = snapshot;
   const head = await git.resolve('HEAD');
   if (head !== undefined && (await git.treeOf(head)) === tree) return head;
-  return await git.commit(tree, head, 'Uncommitted files that this thread began with');
+  return await git.commit(tree, head, message);
 }
