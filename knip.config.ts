@@ -5,6 +5,7 @@ export default {
   entry: [
     'scripts/{tasks,draw-icons,screenshot}.ts',
     'bench/run.ts',
+    'tests/history/cramped.ts',
     'tests/gateway/{odd-server,everything-on-http,conformance-client}.ts',
     'bench/programs/*.ts',
     'tests/support/{agents/scripted-agent.ts,real-agent-host.ts,desktop-tray-spy.cts}',
@@ -12,6 +13,6 @@ export default {
   // Run by scripts/tasks.ts, and by the gateway's tests.
   ignoreDependencies: ['svelte-check', /^@modelcontextprotocol\/(conformance|server-.+)$/],
   // From the system, not from npm.
-  ignoreBinaries: ['micromamba', 'dpkg-query', 'secret-tool', 'Xvfb', 'trayer', 'dunst'],
+  ignoreBinaries: ['micromamba', 'dpkg-query', 'secret-tool', 'Xvfb', 'trayer', 'unshare', 'dunst'],
   ignoreExportsUsedInFile: { interface: true, type: true },
 } satisfies KnipConfig;

@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
 import { ADMIN_KEY, startTestFleet, temporaryFolder } from '../support/fleet.ts';
 
@@ -79,4 +80,38 @@ test('each turn of a session has its own cost, and its own run', async () => {
   ]);
   const { entries } = await operator.history.run({ id: delegation });
   expect(entries.map(({ event }) => event.type)).toEqual(['prompt', 'text', 'outcome']);
+});
+
+test('running again is refused where the folder is gone, or the prompt would leak', async () => {
+  const settings = '[namespaces.quiet]\nmetadata_only = true';
+  const agents = { coder: {}, hidden: { namespace: 'quiet' } };
+  const { operator, reaches } = await startTestFleet({ agents, settings });
+  const { again } = operator.delegations;
+  const cwd = await temporaryFolder();
+  const session = await operator.sessions.start({ agent: 'hidden', prompt: 'say hush', cwd });
+  const { delegation: id = '' } = await reaches(session.id, 'completed');
+
+  await expect(again({ id, target: { name: 'coder' } })).rejects.toThrow('prompt is private');
+  rmSync(cwd, { recursive: true });
+  await expect(again({ id })).rejects.toThrow(`cwd ${cwd} is not a folder`);
+  const elsewhere = await temporaryFolder();
+  const second = await again({ id, cwd: elsewhere });
+  expect(await reaches(second.session ?? '', 'completed')).toMatchObject({ cwd: elsewhere });
+});
+
+test('a running fleet removes what cp.toml no longer keeps', async () => {
+  const agents = { coder: {} };
+  const first = await startTestFleet({ agents });
+  const { id } = await first.operator.sessions.start({ agent: 'coder', prompt: 'say old' });
+  await first.reaches(id, 'completed');
+  await first.stop();
+  {
+    using database = new DatabaseSync(first.home.database);
+    const time = Date.now() - 3 * 24 * 60 * 60 * 1000;
+    database.exec(`UPDATE delegations SET created_at = ${time}, ended_at = ${time}`);
+  }
+
+  const { operator } = await startTestFleet({ root: first.root, settings: 'history_max_days = 2' });
+  const sessions = async () => (await operator.sessions.list()).items;
+  await expect.poll(sessions).toEqual([]);
 });
