@@ -26,6 +26,8 @@ export default defineConfig({
   renderer: {
     root: 'src-renderer',
     plugins: [svelte({ configFile: resolve('svelte.config.js') })],
+    // As modules, so that a worker can load its parts on demand.
+    worker: { format: 'es' },
     build: {
       target: BROWSER_TARGET,
       minify: true,

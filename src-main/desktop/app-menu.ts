@@ -1,12 +1,24 @@
 import { Menu, type MenuItemConstructorOptions } from 'electron';
+import { COMMAND_LIST, type Command, type CommandId } from '../api/commands.ts';
 
-/** The standard shortcuts, without the default menu's links and developer tools. */
-export function installAppMenu(): void {
+/** The commands and the standard items, without the default menu's links and developer tools. */
+export function appMenu(choose: (id: CommandId) => void): Menu {
+  const commandsOf = (name: Command['menu']): MenuItemConstructorOptions => ({
+    label: name,
+    submenu: COMMAND_LIST.filter(({ menu }) => menu === name).map(({ id, label, keys }) => ({
+      id,
+      label,
+      accelerator: keys,
+      // The page takes the keys, as it knows when a dialog is in the way.
+      registerAccelerator: false,
+      click: () => choose(id),
+    })),
+  });
   const application: MenuItemConstructorOptions[] =
     process.platform === 'darwin' ? [{ role: 'appMenu' }] : [];
-  const menu = Menu.buildFromTemplate([
+  return Menu.buildFromTemplate([
     ...application,
-    { role: 'fileMenu' },
+    commandsOf('File'),
     { role: 'editMenu' },
     {
       label: 'View',
@@ -17,7 +29,9 @@ export function installAppMenu(): void {
         { role: 'togglefullscreen' },
       ],
     },
+    commandsOf('Go'),
+    commandsOf('Session'),
+    commandsOf('Fleet'),
     { role: 'windowMenu' },
   ]);
-  Menu.setApplicationMenu(menu);
 }

@@ -1,18 +1,18 @@
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { app } from 'electron';
+import { app, Menu } from 'electron';
 import type { Fleet, StartFleet } from '../api/fleet.ts';
 import type { ApiClient } from '../api/index.ts';
 import { homeFrom, type Home } from '../base/home.ts';
 import { onStopSignal } from '../base/signals.ts';
 import { parsePort } from '../cli/port.ts';
-import type { Announcer } from './announcer.ts';
-import { installAppMenu } from './app-menu.ts';
+import { Commander } from './commander.ts';
 import { confirmQuit, reportFailure } from './dialogs.ts';
-import { follow } from './follow.ts';
+import { follow, type Glance } from './follow.ts';
 import { acceptPageConnections } from './ipc.ts';
-import { desktopAnnouncer } from './notifications.ts';
+import { Notifications } from './notifications.ts';
+import { DesktopOptions } from './options.ts';
 import { confinePages, servePage } from './page.ts';
 import { openPreferences, type Preferences } from './preferences.ts';
 import { FleetTray } from './tray.ts';
@@ -41,7 +41,8 @@ export function runDesktop(startFleet: StartFleet): void {
     return;
   }
   confinePages();
-  installAppMenu();
+  // Spares Electron building its default menu.
+  Menu.setApplicationMenu(null);
   // With a listener, Electron outlives its last window.
   app.on('window-all-closed', () => undefined);
   void app.whenReady().then(() => run(home, startFleet));
@@ -74,8 +75,10 @@ async function host(home: Home, startFleet: StartFleet, quitting: AbortControlle
   askBeforeQuitting(started, quitting);
 
   servePage();
-  acceptPageConnections(started);
   const window = owned.use(new MainWindow(preferences));
+  const commands = owned.use(new Commander(started, window));
+  const options = owned.use(new DesktopOptions(home, preferences));
+  acceptPageConnections(started, { commands, options });
   const showWindow = (): void => {
     window.show();
   };
@@ -84,23 +87,26 @@ async function host(home: Home, startFleet: StartFleet, quitting: AbortControlle
   showWindow();
 
   const { operator } = await starting;
-  const tray = owned.use(new FleetTray(operator, window));
-  const announcer = owned.use(desktopAnnouncer(window));
-  await mirror(operator, tray, announcer, preferences, quitting.signal);
+  const tray = owned.use(new FleetTray(operator, window, commands));
+  const notifications = owned.use(new Notifications(window));
+  const show = (glance: Glance): void => {
+    tray.show(glance);
+    notifications.show(glance);
+    options.follow(glance.status);
+  };
+  await mirror(operator, show, preferences, quitting.signal);
 }
 
-/** Keeps the tray and the notifications up to date, and remembers a port that the person chose. */
+/** Shows each change of the fleet, and remembers a port that the person chose. */
 async function mirror(
   operator: ApiClient,
-  tray: FleetTray,
-  announcer: Announcer,
+  show: (glance: Glance) => void,
   preferences: Preferences,
   signal: AbortSignal,
 ): Promise<void> {
   let wasTaken = false;
   for await (const glance of follow(operator, signal)) {
-    tray.show(glance);
-    announcer.update(glance.inbox);
+    show(glance);
     const { ok, port } = glance.status.listening;
     if (ok && wasTaken) preferences.set('port', port);
     wasTaken = !ok;

@@ -1,4 +1,5 @@
 import { ipcMain, type MessagePortMain } from 'electron';
+import type { DesktopPort } from '../api/desktop.ts';
 import type { Fleet } from '../api/fleet.ts';
 import type { Caller } from '../api/index.ts';
 import { PAGE_ORIGIN } from './page.ts';
@@ -6,18 +7,23 @@ import { PAGE_ORIGIN } from './page.ts';
 const CONNECT = 'flotilla:connect';
 
 /** Serves the API to our own page. Its calls wait in the port until the fleet has started. */
-export function acceptPageConnections(started: Promise<Fleet | undefined>): void {
+export function acceptPageConnections(started: Promise<Fleet | undefined>, app: DesktopPort): void {
   ipcMain.on(CONNECT, ({ sender, senderFrame, ports: [port] }) => {
     const isOurPage = senderFrame === sender.mainFrame && senderFrame.origin === PAGE_ORIGIN;
-    if (isOurPage && port) void serve(port, started);
+    if (isOurPage && port) void serve(port, started, app);
   });
 }
 
-async function serve(port: MessagePortMain, started: Promise<Fleet | undefined>): Promise<void> {
+async function serve(
+  port: MessagePortMain,
+  started: Promise<Fleet | undefined>,
+  app: DesktopPort,
+): Promise<void> {
   const fleet = await started;
   if (!fleet) return;
   const { RPCHandler } = await import('@orpc/server/message-port');
-  const handler = new RPCHandler<{ caller: Caller }>(fleet.api);
-  handler.upgrade(port, { context: { caller: { kind: 'operator' } } });
+  const { desktop } = await import('../api/desktop.ts');
+  const handler = new RPCHandler<DesktopPort & { caller: Caller }>({ ...fleet.api, desktop });
+  handler.upgrade(port, { context: { ...app, caller: { kind: 'operator' } } });
   port.start();
 }

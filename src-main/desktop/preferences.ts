@@ -4,6 +4,7 @@ import Store from 'electron-store';
 interface Remembered {
   /** Chosen in the window when the usual port was taken. */
   port?: number;
+  stayAwake?: boolean;
   window?: { bounds: Rectangle; maximized: boolean };
 }
 

@@ -1,5 +1,6 @@
+import { COMMANDS } from '../api/commands.ts';
 import type { Activity, Hold, SessionView, Status } from '../api/views.ts';
-import { headlineOf, type Announced } from './announcer.ts';
+import { headlineOf, type Asked } from './news.ts';
 import { oneLine } from './one-line.ts';
 
 /** More would run off a small screen; the window lists them all. */
@@ -13,9 +14,11 @@ export const ACTIVITY_LABELS: Record<Activity, string> = {
   'needs-you': 'Needs you',
 };
 
+type FleetCommand = 'pauseAll' | 'resumeAll' | 'cancelAll' | 'quit';
+
 export type TrayAction =
   | { readonly do: 'open'; readonly route?: string }
-  | { readonly do: 'pauseAll' | 'resumeAll' | 'cancelAll' | 'quit' }
+  | { readonly do: FleetCommand }
   | { readonly do: 'pause' | 'step' | 'resume' | 'cancel'; readonly session: string };
 
 /** Plain data, so that two menus can be compared. */
@@ -32,7 +35,7 @@ export type TraySession = Pick<
 export function trayMenu(
   { pausedAll }: Pick<Status, 'pausedAll'>,
   sessions: readonly TraySession[],
-  inbox: readonly Announced[],
+  inbox: readonly Asked[],
 ): TrayItem[] {
   // Oldest first, so that a new session does not move the others from under the pointer.
   const live = sessions.filter(({ live }) => live).sort((a, b) => a.createdAt - b.createdAt);
@@ -43,19 +46,23 @@ export function trayMenu(
   return separated(
     [{ label: 'Open Flotilla', action: { do: 'open' } }],
     [
-      { label: 'Pause all', action: { do: 'pauseAll' }, enabled: !pausedAll || anyFree },
-      { label: 'Resume all', action: { do: 'resumeAll' }, enabled: pausedAll || anyPaused },
+      commandItem('pauseAll', !pausedAll || anyFree),
+      commandItem('resumeAll', pausedAll || anyPaused),
       // Always on offer: to follow the count of live work would rebuild the menu at every message.
-      { label: 'Cancel all…', action: { do: 'cancelAll' } },
+      commandItem('cancelAll'),
     ],
     atMost(MAX_SESSIONS, trees, '/sessions'),
     atMost(MAX_INBOX_ITEMS, inbox.map(inboxItem), '/inbox'),
-    [{ label: 'Quit', action: { do: 'quit' } }],
+    [commandItem('quit')],
   );
 }
 
+function commandItem(id: FleetCommand, enabled = true): TrayItem {
+  return { label: COMMANDS[id].label, action: { do: id }, enabled };
+}
+
 /** It only opens the item: a menu cannot show a call whole, so it never answers one. */
-function inboxItem(item: Announced): TrayItem {
+function inboxItem(item: Asked): TrayItem {
   return { label: asLabel(headlineOf(item)), action: { do: 'open', route: `/inbox/${item.id}` } };
 }
 
@@ -73,12 +80,8 @@ function sessionItem(view: TraySession, below: TraySession[], members: TrayItem[
   const asks = all.some(({ held }) => held.some((hold) => hold.needsApproval));
   const state = ending ? 'ending' : asks ? 'needs you' : view.state;
   const [more, what] = below.length > 0 ? [` +${below.length}`, ' tree'] : ['', ''];
-  const control = (
-    label: string,
-    act: 'pause' | 'step' | 'resume' | 'cancel',
-    applies: boolean,
-  ): TrayItem => ({
-    label,
+  const control = (act: 'pause' | 'step' | 'resume' | 'cancel', applies: boolean): TrayItem => ({
+    label: COMMANDS[act].label + (act === 'step' ? '' : what),
     action: { do: act, session },
     enabled: applies && !ending,
   });
@@ -87,17 +90,15 @@ function sessionItem(view: TraySession, below: TraySession[], members: TrayItem[
     submenu: separated(
       [
         control(
-          `Pause${what}`,
           'pause',
           all.some((one) => !one.pauseRequested),
         ),
-        control('Step', 'step', pauseRequested),
+        control('step', pauseRequested),
         control(
-          `Resume${what}`,
           'resume',
           all.some((one) => one.pauseRequested),
         ),
-        control(`Cancel${what}`, 'cancel', true),
+        control('cancel', true),
       ],
       [{ label: 'Show', action: { do: 'open', route: `/sessions/${session}` } }],
       members,

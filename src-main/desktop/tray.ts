@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
-import { app, Menu, Tray, type MenuItemConstructorOptions } from 'electron';
+import { Menu, Tray, type MenuItemConstructorOptions } from 'electron';
 import type { ApiClient } from '../api/index.ts';
 import type { Activity } from '../api/views.ts';
 import { resourcePath } from '../base/programs.ts';
-import { confirmCancelAll, reportFailure } from './dialogs.ts';
+import type { Commander } from './commander.ts';
+import { reportFailure } from './dialogs.ts';
 import type { Glance } from './follow.ts';
 import { ACTIVITY_LABELS, trayMenu, type TrayAction, type TrayItem } from './tray-menu.ts';
 import type { MainWindow } from './window.ts';
@@ -12,10 +13,12 @@ export class FleetTray implements Disposable {
   readonly #tray = new Tray(iconFor('idle'));
   readonly #operator: ApiClient;
   readonly #window: MainWindow;
+  readonly #commander: Commander;
   #activity?: Activity;
   #items: readonly TrayItem[] = [];
 
-  constructor(operator: ApiClient, window: MainWindow) {
+  constructor(operator: ApiClient, window: MainWindow, commander: Commander) {
+    this.#commander = commander;
     this.#operator = operator;
     this.#window = window;
     // On macOS a click opens the menu instead.
@@ -59,9 +62,7 @@ export class FleetTray implements Disposable {
   async #perform(action: TrayAction): Promise<void> {
     if ('session' in action) await this.#operator.sessions[action.do]({ id: action.session });
     else if (action.do === 'open') this.#window.show(action.route);
-    else if (action.do === 'quit') app.quit();
-    else if (action.do !== 'cancelAll' || (await confirmCancelAll()))
-      await this.#operator[action.do]();
+    else await this.#commander.run(action.do);
   }
 }
 

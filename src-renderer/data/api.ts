@@ -1,8 +1,9 @@
 import { createORPCClient } from '@orpc/client';
 import { RPCLink } from '@orpc/client/message-port';
+import type { DesktopClient } from '../../src-main/api/desktop.ts';
 import type { ApiClient } from '../../src-main/api/index.ts';
 
-function connect(): ApiClient {
+function connect(): ApiClient & DesktopClient {
   const { port1, port2 } = new MessageChannel();
   // The preload passes the far end on to the main process.
   window.postMessage('flotilla:connect', '*', [port2]);

@@ -5,8 +5,10 @@
   import ArrowDownToDot from '@lucide/svelte/icons/arrow-down-to-dot';
   import Square from '@lucide/svelte/icons/square';
   import StepForward from '@lucide/svelte/icons/step-forward';
-  import type { Component } from 'svelte';
+  import { untrack, type Component } from 'svelte';
+  import type { CommandId } from '../../src-main/api/commands.ts';
   import type { SessionView } from '../../src-main/api/views.ts';
+  import { commands } from '../commands/commands.svelte.ts';
   import { api } from '../data/api.ts';
   import { Attempt } from '../data/attempt.svelte.ts';
   import Button from '../ui/Button.svelte';
@@ -18,8 +20,7 @@
   interface Control {
     readonly label: string;
     readonly icon: Component;
-    /** The keys are those of most debuggers. */
-    readonly shortcut: string;
+    readonly command: CommandId;
     readonly enabled: boolean;
     readonly send: () => Promise<unknown>;
     readonly title?: string;
@@ -44,14 +45,14 @@
     {
       label: 'Pause',
       icon: Pause,
-      shortcut: 'F6',
+      command: 'pause',
       enabled: affected.some(({ pauseRequested }) => !pauseRequested),
       send: () => api.sessions.pause(target),
     },
     {
       label: 'Resume',
       icon: Play,
-      shortcut: 'F5',
+      command: 'resume',
       enabled: affected.some(({ pauseRequested }) => pauseRequested),
       send: () => api.sessions.resume(target),
     },
@@ -61,7 +62,7 @@
     label: delegates ? 'Step into' : 'Step',
     title: delegates ? 'The new agent starts paused' : undefined,
     icon: delegates ? ArrowDownToDot : StepForward,
-    shortcut: 'F10',
+    command: 'step',
     enabled: canStep,
     primary: canStep,
     send: () => api.sessions.step({ id }),
@@ -70,7 +71,7 @@
     label: 'Step over',
     title: 'The new agent runs freely, and this one stays paused',
     icon: RedoDot,
-    shortcut: 'Shift+F10',
+    command: 'stepOver',
     enabled: canStep && delegates,
     send: () => api.sessions.step({ id, over: true }),
   });
@@ -81,32 +82,33 @@
         ? undefined
         : `Ends this session and the ${counted(family.liveBelow, 'agent')} below it`,
     icon: Square,
-    shortcut: 'Shift+F5',
+    command: 'cancel',
     enabled: true,
     send: () => api.sessions.cancel({ id }),
   });
 
-  function onkeydown(event: KeyboardEvent): void {
-    const pressed = event.shiftKey ? `Shift+${event.key}` : event.key;
-    const control = [...pausing, step, stepOver, cancel].find((one) => one.shortcut === pressed);
-    if (!control || document.querySelector(':modal')) return;
-    event.preventDefault();
-    if (!event.repeat && control.enabled && !session.ending) void sending.run(control.send);
+  const controls = $derived([...pausing, step, stepOver, cancel]);
+  for (const command of untrack(() => controls.map((control) => control.command))) {
+    const control = $derived(controls.find((one) => one.command === command));
+    commands.offer(
+      command,
+      () => control && sending.run(control.send),
+      () => control?.enabled === true && !session.ending,
+    );
   }
 </script>
 
-{#snippet button({ label, enabled, send, primary, ...rest }: Control)}
+{#snippet button({ label, command, enabled, send, primary, ...rest }: Control)}
   <Button
     variant={primary ? 'primary' : 'plain'}
     disabled={!enabled || session.ending !== undefined}
     onclick={() => sending.run(send)}
+    shortcut={commands.keysOf(command)?.aria}
     {...rest}
   >
     {label}
   </Button>
 {/snippet}
-
-<svelte:window {onkeydown} />
 
 <Problem error={sending.error} />
 <div class="controls row" role="group" aria-label="Controls">

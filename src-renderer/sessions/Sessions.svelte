@@ -3,6 +3,7 @@
   import GitBranch from '@lucide/svelte/icons/git-branch';
   import MessagesSquare from '@lucide/svelte/icons/messages-square';
   import Plus from '@lucide/svelte/icons/plus';
+  import { commands } from '../commands/commands.svelte.ts';
   import { breakpoints, sessions, worktrees } from '../data/fleet.ts';
   import { currentRoute, hrefOf } from '../data/route.ts';
   import Worktrees from '../threads/Worktrees.svelte';
@@ -13,9 +14,6 @@
   import Breakpoints from './pane/Breakpoints.svelte';
   import Session from './Session.svelte';
   import SessionList from './SessionList.svelte';
-  import NewSession from './start/NewSession.svelte';
-
-  let starting = $state(false);
 
   const items = $derived(sessions.value?.items ?? []);
   const id = $derived(currentRoute().id);
@@ -41,12 +39,10 @@
     if (urgent) location.replace(hrefOf('sessions', urgent.id));
   });
 
-  function onkeydown(event: KeyboardEvent): void {
-    if (event.key === 'n' && (event.ctrlKey || event.metaKey)) starting = true;
+  function start(): void {
+    commands.run('newSession');
   }
 </script>
-
-<svelte:window {onkeydown} />
 
 <div class="sessions">
   <div class="list">
@@ -56,8 +52,8 @@
         variant="quiet"
         icon={Plus}
         aria-label="New session"
-        aria-keyshortcuts="Control+N Meta+N"
-        onclick={() => (starting = true)}
+        aria-keyshortcuts={commands.keysOf('newSession')?.aria}
+        onclick={start}
       >
         New
       </Button>
@@ -88,12 +84,10 @@
     {#key id}<Session {id} />{/key}
   {:else if sessions.value}
     <Empty icon={MessagesSquare} text="No session is running.">
-      <Button variant="primary" onclick={() => (starting = true)}>Start a session</Button>
+      <Button variant="primary" onclick={start}>Start a session</Button>
     </Empty>
   {/if}
 </div>
-
-{#if starting}<NewSession onclose={() => (starting = false)} />{/if}
 
 <style>
   .sessions {

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { commands } from '../commands/commands.svelte.ts';
+  import KeysTaken from '../commands/KeysTaken.svelte';
   import { api } from '../data/api.ts';
   import { Attempt } from '../data/attempt.svelte.ts';
   import { status } from '../data/fleet.ts';
@@ -12,6 +14,10 @@
 
   const listening = $derived(status.value?.listening);
   const moving = new Attempt();
+
+  const KEYS_TAKEN = 'knows that the keys are taken';
+  let knowsOfKeys = $state(localStorage.getItem(KEYS_TAKEN) === 'true');
+  $effect(() => localStorage.setItem(KEYS_TAKEN, String(knowsOfKeys)));
 </script>
 
 <div class="banners stack">
@@ -29,6 +35,12 @@
         {/if}
       {/snippet}
     </Notice>
+  {/if}
+  <Problem error={commands.running.error} />
+  {#if commands.pausesFromAnywhere === false && !knowsOfKeys}
+    <KeysTaken>
+      {#snippet action()}<Button onclick={() => (knowsOfKeys = true)}>Dismiss</Button>{/snippet}
+    </KeysTaken>
   {/if}
   <Warnings warnings={status.value?.warnings ?? []} />
 </div>

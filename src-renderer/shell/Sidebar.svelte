@@ -1,8 +1,11 @@
 <script lang="ts">
   import Sailboat from '@lucide/svelte/icons/sailboat';
+  import Search from '@lucide/svelte/icons/search';
+  import { commands } from '../commands/commands.svelte.ts';
   import { inbox, sessions } from '../data/fleet.ts';
-  import { currentRoute, goTo, hrefOf, SCREEN_ORDER, type Screen } from '../data/route.ts';
+  import { currentRoute, hrefOf, SCREEN_ORDER, type Screen } from '../data/route.ts';
   import { needsYou } from '../sessions/attention.ts';
+  import Button from '../ui/Button.svelte';
   import FleetControls from './FleetControls.svelte';
   import { SCREENS } from './screens.ts';
 
@@ -11,30 +14,37 @@
     inbox: inbox.value?.items.length,
   });
 
-  function onkeydown(event: KeyboardEvent): void {
-    const screen = SCREEN_ORDER[Number(event.key) - 1];
-    if (screen && (event.ctrlKey || event.metaKey)) goTo(screen);
-  }
+  const onlyNews = $derived(inbox.value?.items.every(({ kind }) => kind === 'result'));
 </script>
 
-<svelte:window {onkeydown} />
-
 <aside aria-label="Fleet">
-  <div class="brand row"><Sailboat /><strong>Flotilla</strong></div>
+  <div class="brand row">
+    <Sailboat /><strong class="grow">Flotilla</strong>
+    <Button
+      variant="quiet"
+      icon={Search}
+      aria-label="Commands"
+      aria-keyshortcuts={commands.keysOf('palette')?.aria}
+      title="Find a command ({commands.keysOf('palette')?.printed})"
+      onclick={() => commands.run('palette')}
+    />
+  </div>
   <nav class="grow" aria-label="Screens">
-    {#each SCREEN_ORDER as screen, index (screen)}
+    {#each SCREEN_ORDER as screen (screen)}
       {const { title, icon: Icon } = $derived(SCREENS[screen])}
       <a
         class="row"
         href={hrefOf(screen)}
         aria-current={currentRoute().screen === screen ? 'page' : undefined}
-        aria-keyshortcuts="Control+{index + 1} Meta+{index + 1}"
+        aria-keyshortcuts={commands.keysOf(screen)?.aria}
       >
         <Icon />
         <span class="grow">{title}</span>
         {#if waiting[screen]}
-          <span class={['count numeric', { quiet: screen !== 'inbox' }]}>
-            {waiting[screen]}<span class="visually-hidden"> need you</span>
+          <span class={['count numeric', { quiet: screen !== 'inbox' || onlyNews }]}>
+            {waiting[screen]}<span class="visually-hidden">
+              {onlyNews && screen === 'inbox' ? ' to read' : ' need you'}
+            </span>
           </span>
         {/if}
       </a>
@@ -54,9 +64,9 @@
   }
   .brand {
     height: var(--bar);
-    padding: 0 8px;
+    padding-left: 8px;
   }
-  .brand :global(svg) {
+  .brand > :global(svg) {
     color: var(--accent);
     scale: 1.2;
   }

@@ -1,17 +1,15 @@
 <script lang="ts">
-  import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import { SvelteMap } from 'svelte/reactivity';
   import type { ThreadChanges } from '../data/api.ts';
   import DiffLines from '../sessions/calls/DiffLines.svelte';
   import { diffBlocks } from '../sessions/calls/diff-blocks.ts';
-  import { revealHidden } from '../sessions/calls/faithful.ts';
   import { counted } from '../ui/words.ts';
+  import FileHeading from './FileHeading.svelte';
 
   let { files, fileCount }: ThreadChanges = $props();
 
   /** More diffs than these are made only when asked for. */
   const OPEN_AT_FIRST = 5;
-  const STATUS_WORDS = { added: 'New', modified: '', deleted: 'Deleted', renamed: 'Renamed' };
 
   const toggled = new SvelteMap<string, boolean>();
 </script>
@@ -21,22 +19,8 @@
     {const { path, before, after = '' } = $derived(file)}
     {const open = $derived(toggled.get(path) ?? index < OPEN_AT_FIRST)}
     <li>
-      <button class="row" aria-expanded={open} onclick={() => toggled.set(path, !open)}>
-        <ChevronRight />
-        <code class="grow">{revealHidden(path)}</code>
-        <span class="muted small numeric">
-          {STATUS_WORDS[file.status]}
-          {#if !file.binary}+{file.added} −{file.removed}{/if}
-        </span>
-      </button>
-      {#if open}
-        {#if file.renamedFrom}<p class="muted small">From {revealHidden(file.renamedFrom)}</p>{/if}
-        {#if file.binary || file.tooLarge}
-          <p class="muted small">{file.tooLarge ?? 'A binary file.'}</p>
-        {:else}
-          <DiffLines blocks={diffBlocks({ path, before, after })} />
-        {/if}
-      {/if}
+      <FileHeading {file} {open} ontoggle={() => toggled.set(path, !open)} />
+      {#if open}<DiffLines blocks={diffBlocks({ path, before, after })} />{/if}
     </li>
   {/each}
 </ul>
@@ -53,18 +37,6 @@
   }
   li {
     border-top: 1px solid var(--line);
-  }
-  button {
-    gap: 4px;
-    width: 100%;
-    padding: 6px 12px 6px 8px;
-    border: 0;
-    background: var(--chrome);
-    text-align: left;
-    overflow-wrap: anywhere;
-  }
-  [aria-expanded='true'] > :global(svg) {
-    rotate: 90deg;
   }
   p {
     padding: 6px 12px;

@@ -1,16 +1,14 @@
 <script lang="ts">
-  import GitMerge from '@lucide/svelte/icons/git-merge';
+  import Maximize2 from '@lucide/svelte/icons/maximize-2';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import { untrack } from 'svelte';
-  import { api, type ThreadChanges } from '../data/api.ts';
-  import { Attempt } from '../data/attempt.svelte.ts';
-  import { sessions, worktrees } from '../data/fleet.ts';
-  import { oneAtATime } from '../data/one-at-a-time.ts';
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
-  import Problem from '../ui/Problem.svelte';
-  import { counted } from '../ui/words.ts';
+  import { reviewHref } from './address.ts';
   import ChangedFiles from './ChangedFiles.svelte';
+  import MergeButton from './MergeButton.svelte';
+  import Standing from './Standing.svelte';
+  import { ThreadWork } from './thread-work.svelte.ts';
 
   interface Props {
     /** Fixed for the life of the component. */
@@ -23,78 +21,30 @@
 
   let { id, branch, named = false }: Props = $props();
 
-  const reading = new Attempt();
-  const acting = new Attempt();
-  let found = $state.raw<ThreadChanges>();
-  let outcome = $state<string>();
+  const work = untrack(() => new ThreadWork(id, branch !== undefined));
 
-  const worktree = $derived(worktrees.value?.items.find((one) => one.id === id)?.worktree);
-  const removed = $derived(branch !== undefined && worktrees.value !== undefined && !worktree);
-  /** Reading runs git, so it is repeated only when a session in the thread has moved on. */
-  const progress = $derived(
-    sessions.value?.items
-      .filter(({ thread }) => thread === id)
-      .map(({ calls, state, held }) => `${calls} ${state} ${held.length}`)
-      .join(),
-  );
-  const refresh = oneAtATime(() =>
-    reading.run(async () => (found = await api.threads.changes({ id }))),
-  );
-  $effect(() => {
-    if (progress !== undefined && !removed) untrack(refresh);
-  });
-
-  function act(work: () => Promise<string>): Promise<void> {
-    outcome = undefined;
-    return acting.run(async () => (outcome = await work()));
-  }
-
-  async function merge(): Promise<string> {
-    const { into, files } = await api.threads.merge({ id });
-    found &&= { ...found, unmerged: false };
-    refresh();
-    return `Merged ${counted(files.length, 'file')} into ${into}, as uncommitted changes.`;
-  }
-
-  async function remove(): Promise<string> {
-    const { keptBranch } = await api.threads.remove({ id });
-    return `Removed the worktree.${keptBranch ? ` Its commits are kept on ${keptBranch}.` : ''}`;
+  function review(): void {
+    location.hash = reviewHref(id);
   }
 </script>
 
 <div class="summary stack">
-  {#if removed}
-    <Notice>{outcome ?? 'This worktree has been removed.'}</Notice>
+  {#if work.removed}
+    <Notice>{work.outcome ?? 'This worktree has been removed.'}</Notice>
   {:else}
     {#if branch && !named}<code class="truncate" title={branch}>{branch}</code>{/if}
     <div class="actions row">
-      {#if worktree}
-        <Button
-          variant={found?.unmerged ? 'primary' : 'plain'}
-          icon={GitMerge}
-          disabled={acting.pending || !found?.unmerged}
-          onclick={() => act(merge)}
-        >
-          Merge
-        </Button>
-        <Button disabled={acting.pending} onclick={() => act(remove)}>Remove worktree</Button>
-      {:else if found}
-        <p class="muted small">Uncommitted changes in its folder, whoever made them.</p>
+      {#if work.changes}<Button icon={Maximize2} onclick={review}>Review</Button>{/if}
+      {#if work.own}
+        <MergeButton {work} />
+        <Button disabled={work.acting.pending} onclick={work.remove}>Remove worktree</Button>
       {/if}
-      <Button variant="quiet" icon={RefreshCw} aria-label="Refresh" onclick={refresh} />
+      <Button variant="quiet" icon={RefreshCw} aria-label="Refresh" onclick={work.refresh} />
     </div>
-    <Problem error={acting.error} />
-    {#if outcome}
-      <Notice>{outcome}</Notice>
-    {:else if worktree && found?.unmerged}
-      <p class="muted small">Merge writes these into {worktree.origin}, and commits nothing.</p>
-    {:else if worktree?.mergedAt && found}
-      <p class="muted small">All of this is merged into {worktree.origin}.</p>
-    {/if}
-    {#if reading.error}<Notice>{reading.error}</Notice>{/if}
+    <Standing {work} />
   {/if}
 </div>
-{#if found && !removed}<ChangedFiles {...found} />{/if}
+{#if work.changes && !work.removed}<ChangedFiles {...work.changes} />{/if}
 
 <style>
   .summary {
@@ -103,6 +53,7 @@
     overflow-wrap: anywhere;
   }
   .actions {
+    flex-wrap: wrap;
     gap: 6px;
   }
   .actions > :global(:last-child) {

@@ -24,7 +24,7 @@ test('an item that the window does not show is announced, and a click or the tra
   const { page, tray } = flotilla;
   const { button, open } = screenOf(() => page);
   const ask = (command: string) =>
-    flotilla.api('/sessions', { agent: 'coder', prompt: `shell ${command}` });
+    flotilla.api('/sessions', { agent: 'coder', prompt: `shell ${command}\nthink-until never` });
   const sought = page.locator('article:focus');
 
   await open('Inbox');
@@ -43,6 +43,11 @@ test('an item that the window does not show is announced, and a click or the tra
   await expect.poll(async () => JSON.stringify(await tray.menu())).not.toContain('unseen');
   await tray.choose('coder asks: touch seen');
   await expectText(sought, 'touch seen');
+
+  await flotilla.api('/sessions', { agent: 'coder', prompt: 'say All green' });
+  await expect.poll(displayed).toBe('1');
+  await dunstctl('action');
+  await expectText(page.getByRole('region', { name: 'Transcript' }), 'All green');
 });
 
 test('the tray cancels a tree, and cancels all when that is confirmed', async () => {

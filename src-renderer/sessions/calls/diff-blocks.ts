@@ -25,13 +25,20 @@ function signed(sign: string, text: string): string[] {
     .map((line) => sign + line);
 }
 
+/** Each line starts with its sign. */
+export function hunksOf(
+  before: string,
+  after: string,
+  context = CONTEXT_LINES,
+): { oldStart: number; newStart: number; lines: string[] }[] {
+  const options = { context, maxEditLength: MAX_EDIT_LENGTH };
+  const patch = structuredPatch('', '', before, after, undefined, undefined, options);
+  if (patch) return patch.hunks;
+  return [{ oldStart: 1, newStart: 1, lines: [...signed('-', before), ...signed('+', after)] }];
+}
+
 function unifiedLines(before: string, after: string): string[] {
-  const patch = structuredPatch('', '', before, after, undefined, undefined, {
-    context: CONTEXT_LINES,
-    maxEditLength: MAX_EDIT_LENGTH,
-  });
-  if (!patch) return [...signed('-', before), ...signed('+', after)];
-  return patch.hunks.flatMap(({ lines }, index) => (index === 0 ? lines : ['⋯', ...lines]));
+  return hunksOf(before, after).flatMap(({ lines }, at) => (at === 0 ? lines : ['⋯', ...lines]));
 }
 
 export function diffBlocks({ before = '', after }: FileDiff): DiffBlock[] {
