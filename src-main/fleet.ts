@@ -44,110 +44,41 @@ import { McpRoute } from './tools/route.ts';
 import { WireServer } from './wire/server.ts';
 import { SettingsFile } from './wire/settings-file.ts';
 
-/** The one place where the parts are wired together. They are disposed of in reverse order. */
+/**
+ * The one place where the parts are wired together. Each stage adds to the parts of the one before,
+ * and all of them are disposed of in reverse order.
+ */
 export async function startFleet(options: FleetOptions): Promise<Fleet> {
-  const { env, configFile } = options;
-  const home = { ...options.home, settingsFile: configFile ?? options.home.settingsFile };
   await using owned = new AsyncDisposableStack();
-  owned.use(lockHome(home));
-  await mkdir(home.workspace, { recursive: true });
+  const stores = await openStores(options, owned);
+  const core = await buildCore(stores, () => listener.urlOf('/mcp'), owned);
+  const parts = await openRegistries(core, owned);
+  const { env, mask, settings, keychain, identities, demo } = parts;
 
-  const mask = new Mask();
-  const log = owned.use(openLog(home.logFile, mask));
-  const bus = new Bus((error) => log.error({ err: error }, 'a listener failed'));
-  const base = { home, env, bus, clock, log, mask };
-  const givenKey = env.FLOTILLA_ADMIN_KEY === '' ? undefined : env.FLOTILLA_ADMIN_KEY;
-  const adminKey = givenKey ?? newKey();
-  mask.add(adminKey);
-
-  const questions = owned.use(new Questions(bus, clock));
-  const consent = owned.use(await Consent.open({ ...base, questions }));
-  const file = home.settingsFile;
-  const settings = owned.use(
-    await SettingsFile.open({ ...base, consent, file, required: configFile !== undefined }),
-  );
-  const policy = (): Policy => settings.current.policy;
-  const isPrivate = (namespace: string): boolean => policy().namespace(namespace).metadataOnly;
-  const history = owned.use(await History.open({ ...base, file: home.database, isPrivate }));
-  const keychain = await Keychain.open(home);
-  const identities = Identities.open({ ...base, keychain });
-  const secrets = Secrets.open({ ...base, keychain });
-  identities.configure(settings.current.identities);
-  owned.use(bus.on('settings.changed', (current) => identities.configure(current.identities)));
-
-  const roster = new Roster(bus);
-  const router = owned.use(new Router({ ...base, roster, policy, stored: () => history.flush() }));
-  const events = owned.use(new EventLog(bus, clock));
-  const expand = secrets.expand.bind(secrets);
-  const acp = owned.use(AcpRuntime.open({ ...base, expand }));
-  await acp.spawner.takeOver(join(home.state, 'processes'));
-  const userEnvironment = acp.spawner.userEnvironment.bind(acp.spawner);
-  const models = new ModelRuntime({ ...base, expand, userEnvironment });
-  const threads = await Threads.open({ ...base, spawner: acp.spawner });
-  const ordersFile = await JsonFile.open(join(home.state, 'orders.json'), ordersSchema, NO_ORDERS);
-  const orders = new StandingOrders(ordersFile, bus);
-  const plane = { ...base, roster, router, threads, orders, questions };
-  const toolsUrl = (): string | undefined => listener.urlOf('/mcp');
-  const sessions = owned.use(new Sessions({ ...plane, locks: new WriteLocks(), toolsUrl }));
-  const discovery = new Discovery({ ...base, acp });
-  const forKinds = {
-    ...plane,
-    history,
-    consent,
-    secrets,
-    policy,
-    sessions,
-    acp,
-    models,
-    discovery,
-  };
-  const registries = owned.use(await Registries.open(KINDS, { ...forKinds, spawner: acp.spawner }));
-  const gateway = registries.of(mcpServers).adapter;
-  const {
-    registry: agents,
-    adapter: { localAgents },
-  } = registries.of(agentKind);
-  const workflows = registries.of(workflowKind).adapter;
-  const schedules = registries.of(scheduleKind).adapter;
-  const channels = registries.of(channelKind).adapter;
-  const demo = owned.use(
-    new Demo({ ...base, spawner: acp.spawner, sessions, localAgents, policy }),
-  );
-  const authenticate = (key: string): Identity | undefined =>
-    identities.authenticate(key) ?? demo.authenticate(key);
-
-  const parts: ApiParts = {
-    ...plane,
-    ...{ sessions, events, history, identities, secrets, registries, agents, acp, demo, policy },
-    discovery,
-    workflows,
-    schedules,
+  const apiParts: ApiParts = {
+    ...parts,
     keychain: keychain.status,
-    warnings: () => [
-      ...[settings, listener, threads, registries].flatMap(({ warnings }) => warnings),
-      ...[ordersFile, consent].flatMap(({ notice }) => notice ?? []),
-      ...gateway.warningsFor(agents.entries()),
-    ],
+    warnings: () => [...warningsOf(parts), ...listener.warnings],
     listening: () => listener.listening,
     listen: (port) => listener.listen(port),
   };
-  const api = createApi(parts);
-  const wire = owned.use(new WireServer({ ...base, roster, router, settings, authenticate }));
-  const mcp = owned.use(new McpRoute({ ...base, sessions, gateway, authenticate }));
+  const api = createApi(apiParts);
+
+  const givenKey = env.FLOTILLA_ADMIN_KEY === '' ? undefined : env.FLOTILLA_ADMIN_KEY;
+  const adminKey = givenKey ?? newKey();
+  mask.add(adminKey);
+  const authenticate = (key: string): Identity | undefined =>
+    identities.authenticate(key) ?? demo.authenticate(key);
   const allowRemote = options.allowRemote && settings.current.allowInsecureBind;
-  const server = owned.use(
-    new HttpServer({ log, wire, mcp, channels, api, adminKey, authenticate, allowRemote }),
-  );
+  const access = { ...parts, adminKey, authenticate, allowRemote };
+  const wire = owned.use(new WireServer(access));
+  const mcp = owned.use(new McpRoute(access));
+  const server = owned.use(new HttpServer({ ...access, wire, mcp, api }));
   const { host, port } = settings.current.listen;
   const madeKey = givenKey === undefined ? adminKey : undefined;
-  const listener: Listener = owned.use(
-    new Listener({ ...base, server, host, allowRemote, madeKey }),
-  );
-  await offerInterrupted(parts);
-  await listener.listen(options.port ?? port);
-  await channels.start();
-  await schedules.start();
+  const listener: Listener = owned.use(new Listener({ ...access, server, host, madeKey }));
 
+  const { sessions, router, schedules, channels } = parts;
   owned.defer(async () => {
     server.stopAccepting();
     schedules.halt();
@@ -157,6 +88,11 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
     router.shutDown();
     await Promise.all([wire.drain(), sessionsEnded]);
   });
+  await offerInterrupted(apiParts);
+  await listener.listen(options.port ?? port);
+  await channels.start();
+  await schedules.start();
+
   const running = owned.move();
   let stopped: Promise<void> | undefined;
   return {
@@ -164,4 +100,96 @@ export async function startFleet(options: FleetOptions): Promise<Fleet> {
     operator: createRouterClient(api, { context: { caller: { kind: 'operator' } } }),
     stop: () => (stopped ??= running.disposeAsync()),
   };
+}
+
+/* eslint-disable @typescript-eslint/explicit-function-return-type -- a stage's type is what it wires */
+
+type PartsOf<Stage extends (...args: never[]) => unknown> = Awaited<ReturnType<Stage>>;
+
+/** Takes the home, and opens what is kept in it and in the keychain. */
+async function openStores(
+  { env, configFile, ...options }: FleetOptions,
+  owned: AsyncDisposableStack,
+) {
+  const home = { ...options.home, settingsFile: configFile ?? options.home.settingsFile };
+  owned.use(lockHome(home));
+  await mkdir(home.workspace, { recursive: true });
+  const mask = new Mask();
+  const log = owned.use(openLog(home.logFile, mask));
+  const bus = new Bus((error) => log.error({ err: error }, 'a listener failed'));
+  const base = { home, env, bus, clock, log, mask };
+
+  const questions = owned.use(new Questions(bus, clock));
+  const consent = owned.use(await Consent.open({ ...base, questions }));
+  const required = configFile !== undefined;
+  const settings = owned.use(
+    await SettingsFile.open({ ...base, consent, file: home.settingsFile, required }),
+  );
+  const policy = (): Policy => settings.current.policy;
+  const history = owned.use(
+    await History.open({
+      ...base,
+      file: home.database,
+      isPrivate: (namespace) => policy().namespace(namespace).metadataOnly,
+      limits: () => settings.current.historyLimits,
+    }),
+  );
+  const ordersFile = await JsonFile.open(join(home.state, 'orders.json'), ordersSchema, NO_ORDERS);
+
+  const keychain = await Keychain.open(home);
+  const secrets = Secrets.open({ ...base, keychain });
+  const identities = Identities.open({ ...base, keychain });
+  identities.configure(settings.current.identities);
+  owned.use(bus.on('settings.changed', (current) => identities.configure(current.identities)));
+  const keys = { keychain, secrets, identities, expand: secrets.expand.bind(secrets) };
+  return { ...base, ...keys, questions, consent, settings, policy, history, ordersFile };
+}
+
+/** The router, the sessions, and what runs their agents. */
+async function buildCore(
+  stores: PartsOf<typeof openStores>,
+  toolsUrl: () => string | undefined,
+  owned: AsyncDisposableStack,
+) {
+  const { home, bus, history } = stores;
+  const roster = new Roster(bus);
+  const router = owned.use(new Router({ ...stores, roster, stored: () => history.flush() }));
+  const events = owned.use(new EventLog(bus, clock));
+
+  const acp = owned.use(AcpRuntime.open(stores));
+  const { spawner } = acp;
+  await spawner.takeOver(join(home.state, 'processes'));
+  const models = new ModelRuntime({ ...stores, userEnvironment: () => spawner.userEnvironment() });
+  const discovery = new Discovery({ ...stores, acp });
+
+  const threads = await Threads.open({ ...stores, spawner });
+  const orders = new StandingOrders(stores.ordersFile, bus);
+  const shared = { ...stores, roster, router, threads, orders };
+  const sessions = owned.use(new Sessions({ ...shared, locks: new WriteLocks(), toolsUrl }));
+  return { ...shared, events, acp, spawner, models, discovery, sessions };
+}
+
+/** Brings the workspace's entries to life. */
+async function openRegistries(core: PartsOf<typeof buildCore>, owned: AsyncDisposableStack) {
+  const registries = owned.use(await Registries.open(KINDS, core));
+  const { registry: agents, adapter } = registries.of(agentKind);
+  return {
+    ...core,
+    registries,
+    agents,
+    gateway: registries.of(mcpServers).adapter,
+    workflows: registries.of(workflowKind).adapter,
+    schedules: registries.of(scheduleKind).adapter,
+    channels: registries.of(channelKind).adapter,
+    demo: owned.use(new Demo({ ...core, localAgents: adapter.localAgents })),
+  };
+}
+
+function warningsOf(parts: PartsOf<typeof openRegistries>): string[] {
+  const { settings, threads, registries, ordersFile, consent, gateway, agents } = parts;
+  return [
+    ...[settings, threads, registries].flatMap(({ warnings }) => warnings),
+    ...[ordersFile, consent].flatMap(({ notice }) => notice ?? []),
+    ...gateway.warningsFor(agents.entries()),
+  ];
 }
