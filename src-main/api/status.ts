@@ -78,7 +78,8 @@ function statusOf(parts: ApiParts): Status {
 }
 
 function activityOf(parts: ApiParts, ungatedWork: number): Activity {
-  if (inboxOf(parts).length > 0) return 'needs-you';
+  // A result is news, and nothing waits on it.
+  if (inboxOf(parts).some(({ kind }) => kind !== 'result')) return 'needs-you';
   const states = parts.sessions
     .all()
     .map((session) => (isHeld(session) ? 'paused' : session.ownState));

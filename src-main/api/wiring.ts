@@ -1,41 +1,44 @@
 import { messageOf } from '../base/refusal.ts';
 import type { RunStatus } from '../history/ritual-run.ts';
-import type { Target } from '../plane/delegation.ts';
+import type { Delegation, Target } from '../plane/delegation.ts';
 import { locate, nameOf } from '../plane/locate.ts';
 import type { Roster } from '../plane/roster.ts';
 import { forOperator } from './procedure.ts';
 import { itemsOf } from './registry-items.ts';
 import type { Item } from './registry-views.ts';
 
-/** A target, and the agents that match it now. */
+/** How a run or a delegation stands. */
+export interface Progress {
+  readonly status: RunStatus;
+  readonly session?: string;
+}
+
+/** A target, the agents that match it now, and the live work that was sent to it. */
 export interface Reach {
   readonly target: string;
   /** Each as `namespace/name`. */
   readonly agents: readonly string[];
   /** Why there are none. */
   readonly problem?: string;
+  readonly work: readonly Progress[];
 }
 
-export interface Ritual {
+export interface Ritual extends Pick<Item, 'name' | 'file' | 'state' | 'consent'> {
   readonly unit: 'schedules' | 'channels' | 'workflows';
-  readonly name: string;
-  readonly file: string;
-  readonly state: Item['state'];
   /** A schedule's rule, a channel's source or a workflow's description. */
   readonly about?: string;
   readonly problem?: string;
-  readonly lastStatus?: RunStatus;
+  /** A run that is going, or else the latest. */
+  readonly run?: Progress;
 }
 
 export interface WiredTrigger extends Ritual {
-  /** The `from` of the delegations that it makes. */
-  readonly initiator: string;
   readonly workflow?: string;
   readonly reach?: Reach;
+  readonly work: readonly Progress[];
 }
 
 export interface WiredWorkflow extends Ritual {
-  readonly initiator: string;
   readonly inputs: readonly (Input & { readonly list: boolean })[];
   readonly reaches: readonly Reach[];
 }
@@ -69,56 +72,69 @@ interface Workflow {
 export const wiring = forOperator
   .route({ method: 'GET', path: '/wiring', summary: 'Which trigger reaches which agent' })
   .handler(async ({ context: { parts } }): Promise<Wiring> => {
-    const { roster, registries } = parts;
-    const triggersIn = async (unit: Ritual['unit']): Promise<WiredTrigger[]> => {
-      const kind = registries.all().find((open) => open.kind.unit === unit)?.kind;
-      if (!kind) return [];
-      return (await itemsOf<Trigger>(parts, unit)).map((item) => ({
-        ...ritualOf(unit, item, item.schedule ?? item.source),
-        initiator: `${kind.noun}:${item.name}`,
-        workflow: item.workflow,
-        reach: item.target && reachOf(roster, item.target),
-      }));
-    };
+    const { roster, router } = parts;
+    const [schedules, channels, workflows] = await Promise.all([
+      itemsOf<Trigger>(parts, 'schedules'),
+      itemsOf<Trigger>(parts, 'channels'),
+      itemsOf<Workflow>(parts, 'workflows'),
+    ]);
+    const liveFrom = Map.groupBy(router.live(), ({ initiator }) => initiator.id);
+
+    const wired = (noun: 'schedule' | 'channel', item: Item<Trigger>): WiredTrigger => ({
+      ...ritualOf(`${noun}s`, item, item.schedule ?? item.source),
+      workflow: item.workflow,
+      reach: item.target && reachOf(roster, item.target),
+      work: (liveFrom.get(`${noun}:${item.name}`) ?? []).map(progressOf),
+    });
     return {
-      triggers: [...(await triggersIn('schedules')), ...(await triggersIn('channels'))],
-      workflows: (await itemsOf<Workflow>(parts, 'workflows')).map((item) => {
+      triggers: [
+        ...schedules.map((item) => wired('schedule', item)),
+        ...channels.map((item) => wired('channel', item)),
+      ],
+      workflows: workflows.map((item) => {
         const { name, namespace = '', description, inputs = [], steps = [] } = item;
+        const live = liveFrom.get(`${namespace}/workflow:${name}`);
         // However `each` is spelled, the input's name is its last word.
         const lists = steps.map(({ each }) => each?.match(/[\w-]+/g)?.at(-1));
         const targets = new Map(steps.map(({ target }) => [nameOf(target), target]));
         return {
           ...ritualOf('workflows', item, description),
-          initiator: `${namespace}/workflow:${name}`,
           inputs: inputs.map((input) => ({
             ...input,
             list: Array.isArray(input.default) || lists.includes(input.name),
           })),
-          reaches: [...targets.values()].map((target) => reachOf(roster, target, namespace)),
+          reaches: [...targets.values()].map((target) => reachOf(roster, target, namespace, live)),
         };
       }),
     };
   });
 
 function ritualOf(unit: Ritual['unit'], item: Item<object>, about?: string): Ritual {
-  const { name, file, state, error, status } = item;
-  const problem = error ?? status.lastError;
-  return {
-    unit,
-    name,
-    file,
-    state,
-    about,
-    problem,
-    lastStatus: status.runs[0]?.status as RunStatus | undefined,
-  };
+  const { name, file, state, consent, error } = item;
+  const { runs, lastError } = item.status;
+  const shown = runs.find(({ status }) => status === 'running') ?? runs[0];
+  const run = shown && { status: shown.status as RunStatus, session: shown.session };
+  return { unit, name, file, state, consent, about, problem: error ?? lastError, run };
 }
 
-function reachOf(roster: Roster, target: Target, namespace?: string): Reach {
+function reachOf(
+  roster: Roster,
+  target: Target,
+  namespace?: string,
+  live: readonly Delegation[] = [],
+): Reach {
   try {
-    const { members } = locate(roster, target, namespace);
-    return { target: nameOf(target), agents: [...new Set(members.map(({ id }) => id))] };
+    const place = locate(roster, target, namespace);
+    return {
+      target: nameOf(target),
+      agents: [...new Set(place.members.map(({ id }) => id))],
+      work: live.filter((work) => nameOf(work.target) === nameOf(place.target)).map(progressOf),
+    };
   } catch (error) {
-    return { target: nameOf(target), agents: [], problem: messageOf(error) };
+    return { target: nameOf(target), agents: [], problem: messageOf(error), work: [] };
   }
+}
+
+function progressOf({ status, session }: Delegation): Progress {
+  return { status, session };
 }

@@ -26,5 +26,7 @@ export interface LocalAgent {
   readonly startsPaused: boolean;
   /** A workflow: it only hands out work, which costs no depth, and has no files to hand down. */
   readonly orchestrates?: boolean;
+  /** For its sessions, in place of the start of the prompt. */
+  readonly title?: string;
   readonly start: StartDriver;
 }

@@ -82,6 +82,7 @@ describe('a schedule', () => {
     await expectText(result, 'Two issues <img src=x>');
     await expectText(result.getByRole('strong'), 'Two');
     await expectAccessible();
+    expect(await app.api('/status')).toMatchObject({ activity: 'idle' });
     await button('Done').click();
     await expectText(app.page.getByRole('main'), 'Nothing waits for you.');
   });
@@ -153,5 +154,63 @@ describe('a workflow', () => {
     await expectAccessible();
     await button('Resume').click();
     await expectText(region('Run'), '2 of 2 steps completed');
+  });
+});
+
+describe('the Console', () => {
+  const form = () => app.page.getByRole('form', { name: 'Entry' });
+  const field = (name: string, within = form()) => within.getByLabel(name, { exact: true });
+  const group = (name: string, within = form()) => within.getByRole('group', { name, exact: true });
+
+  async function add(kinds: string, noun: string) {
+    await open('Console');
+    await app.page.getByRole('link', { name: kinds }).click();
+    await button(`New ${noun}`).click();
+  }
+
+  it("builds a workflow from a list of steps, whose work moves on its target's wire only", async () => {
+    await app.api('/agents', {
+      ...{ name: 'critic', command: scriptedAgentCommand, cwd: project.root },
+      labels: { role: 'reviewer' },
+    });
+    await add('Workflows', 'workflow');
+    await field('Name').fill('typed');
+    for (const [index, id] of ['draft', 'review'].entries()) {
+      await group('Steps')
+        .getByRole('button', { name: /^Add.*Steps$/ })
+        .click();
+      const row = group(`Steps ${index + 1}`);
+      await field('ID', row).fill(id);
+      await field('Prompt', row).fill('hang');
+    }
+    await field('Name', group('Steps 1')).fill('critic');
+    await button('Set role', group('Steps 2')).click();
+    await group('Labels', group('Steps 2')).getByRole('combobox').last().fill('reviewer');
+    await group('Needs', group('Steps 2')).getByRole('button').click();
+    await field('Needs 1').fill('draft');
+    await expectAccessible();
+    await button('Save').click();
+
+    await button('Run typed').click();
+    await button('Run', dialog()).click();
+    await expectText(node('draft'), 'Running');
+    await wire('Edit workflow typed, wired to critic, work in flight').waitFor();
+    await wire(/wired to role: reviewer$/).waitFor();
+  });
+
+  it("offers a channel only its source's fields, and wires it", async () => {
+    await add('Channels', 'channel');
+    await field('Name').fill('drop');
+    await field('Source').selectOption('telegram');
+    await field('Token').waitFor();
+    await field('Source').selectOption('folder');
+    await field('Watched folder').fill(inProject('drop'));
+    expect(await field('Token').count()).toBe(0);
+    await field('Workflow').selectOption('pair');
+    await expectAccessible();
+    await button('Save').click();
+    await button('Test drop').waitFor();
+    await open('Wiring');
+    await wire('Edit channel drop, wired to pair').waitFor();
   });
 });

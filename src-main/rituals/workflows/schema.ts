@@ -26,6 +26,7 @@ const step = z.strictObject({
   needs: z
     .array(id, 'expected a list, such as [build]')
     .default([])
+    .meta({ advanced: false })
     .describe('The steps that must complete first.'),
   each: z
     .string()

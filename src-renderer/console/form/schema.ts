@@ -77,7 +77,8 @@ export function isAdvanced(schema: Schema): boolean {
 export function foldableIn({ properties = {}, required }: Schema, path: string): string[] {
   const keys = Object.keys(properties);
   if (path === '') return keys.filter((key) => isAdvanced(properties[key] ?? {}));
-  return required && /\.\d+$/.test(path) ? keys.filter((key) => !required.includes(key)) : [];
+  if (!required || !/\.\d+$/.test(path)) return [];
+  return keys.filter((key) => properties[key]?.advanced ?? !required.includes(key));
 }
 
 /** One that is set stays in view, so that nothing in a file is hidden. */

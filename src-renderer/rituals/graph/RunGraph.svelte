@@ -63,7 +63,7 @@
     stroke-dasharray: 3 4;
   }
   .met {
-    stroke: var(--muted);
+    stroke: color-mix(in srgb, var(--muted), var(--line-strong));
     stroke-dasharray: none;
   }
   li {

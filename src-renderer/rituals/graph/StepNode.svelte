@@ -17,7 +17,7 @@
     this={only?.session ? 'a' : 'div'}
     class="head"
     href={only?.session && hrefOf('sessions', only.session)}
-    title={only?.note ?? `${id} → ${target}`}
+    title={only?.note ?? `${id} → ${target}: ${label}`}
   >
     <Glyph {shape} />
     <span class="row">
@@ -76,7 +76,7 @@
     align-items: center;
     column-gap: 7px;
     height: 48px;
-    padding: 0 10px;
+    padding: 0 9px;
     border-radius: 7px;
   }
   .about {
@@ -84,7 +84,7 @@
   }
   .items {
     display: grid;
-    grid-template-columns: repeat(6, 1fr);
+    grid-template-columns: repeat(5, 1fr);
     grid-auto-rows: 26px;
     margin: -3px 4px 3px;
     overflow-y: auto;

@@ -1,5 +1,5 @@
-export const NODE_WIDTH = 172;
-const COLUMN_GAP = 36;
+export const NODE_WIDTH = 150;
+const COLUMN_GAP = 28;
 const ROW_GAP = 12;
 /** How far below a node's top its edges meet it. */
 const PORT = 25;

@@ -6,7 +6,7 @@ import type { Sized } from './layout.ts';
 
 const HEAD_HEIGHT = 50;
 const ITEM_SIZE = 26;
-const ITEMS_PER_ROW = 6;
+const ITEMS_PER_ROW = 5;
 /** More than these scroll. */
 const ITEM_ROWS = 4;
 
@@ -26,7 +26,8 @@ export function observedState(
 ): State {
   if (status !== 'running' && status !== 'queued') return status;
   const view = sessions.find(({ id }) => id === session);
-  return view ? stateOf(view) : status;
+  // Or a step would look pending again each time that an item starts.
+  return view && view.state !== 'starting' ? stateOf(view) : status;
 }
 
 export function viewOf(step: StepRecord, sessions: readonly SessionView[]): StepView {

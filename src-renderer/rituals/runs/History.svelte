@@ -10,6 +10,7 @@
   import Empty from '../../ui/Empty.svelte';
   import Problem from '../../ui/Problem.svelte';
   import Tag from '../../ui/Tag.svelte';
+  import { aboutOf } from '../about.ts';
   import { formHref, NOUNS } from '../places.ts';
   import RunButton from './RunButton.svelte';
   import RunRow from './RunRow.svelte';
@@ -18,7 +19,8 @@
   /** Its unit and name are fixed for the life of the component. */
   let { ritual }: { ritual: Ritual } = $props();
 
-  const { unit, name, about } = $derived(ritual);
+  const { unit, name } = $derived(ritual);
+  const about = $derived(aboutOf(ritual));
   const runs = new Live(changes, 'registries', () => api.rituals.runs({ unit, name }));
   const starting = new Attempt();
   const items = $derived(runs.value?.items ?? []);
@@ -84,7 +86,7 @@
 <style>
   section {
     display: flex;
-    flex: 0 0 clamp(220px, 46%, 440px);
+    flex: 0 0 clamp(260px, 48%, 440px);
     flex-direction: column;
     min-height: 0;
     border-top: 1px solid var(--line-strong);
@@ -103,11 +105,12 @@
     min-height: 0;
   }
   .split {
-    grid-template-columns: min(290px, 42%) minmax(0, 1fr);
+    grid-template-columns: clamp(156px, 28%, 290px) minmax(0, 1fr);
   }
   ol {
     padding: 8px;
     overflow-y: auto;
+    container-type: inline-size;
     list-style: none;
   }
   .split ol {

@@ -44,6 +44,7 @@
 
 <style>
   .run {
+    position: relative;
     width: 100%;
     min-height: 32px;
     padding: 4px 12px;
@@ -61,6 +62,16 @@
   .label {
     flex: 0 1 104px;
     font-weight: 500;
+  }
+  /* Beside a graph in a narrow window, the shape says it. */
+  @container (width < 240px) {
+    .label {
+      position: absolute;
+      opacity: 0;
+    }
+    .small {
+      display: none;
+    }
   }
   .note {
     overflow-wrap: anywhere;

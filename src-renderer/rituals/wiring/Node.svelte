@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Component, Snippet } from 'svelte';
+  import { untrack, type Component, type Snippet } from 'svelte';
 
   interface Props {
     icon: Component;
@@ -7,21 +7,27 @@
     about: string;
     /** `missing` is something that is named, and is not there. */
     tone?: 'plain' | 'off' | 'faulty' | 'missing';
-    title?: string;
     href?: string;
     current?: boolean;
     children?: Snippet;
   }
 
-  let { icon: Icon, name, about, tone = 'plain', title, href, current, children }: Props = $props();
+  let { icon: Icon, name, about, tone = 'plain', href, current, children }: Props = $props();
+  const bornCurrent = untrack(() => current);
+
+  /** The history that opens below may cover it. One that scrolls into being is left alone. */
+  function keepInView(node: HTMLElement): void {
+    if (!bornCurrent) requestAnimationFrame(() => node.scrollIntoView({ block: 'nearest' }));
+  }
 </script>
 
 <svelte:element
   this={href ? 'a' : 'div'}
   class={['node', tone]}
   {href}
-  title={title ?? `${name}\n${about}`}
+  title={`${name}\n${about}`}
   aria-current={current ? true : undefined}
+  {@attach current && keepInView}
 >
   <span class="icon row muted"><Icon /></span>
   <span class="row"><strong class="grow truncate">{name}</strong>{@render children?.()}</span>
@@ -40,6 +46,7 @@
     border-radius: 8px;
     background: var(--raised);
     line-height: 1.35;
+    scroll-margin: 10px;
   }
   .about {
     grid-column: 2;

@@ -3,9 +3,12 @@
   import Webhook from '@lucide/svelte/icons/webhook';
   import Workflow from '@lucide/svelte/icons/workflow';
   import type { Ritual } from '../../../src-main/api/wiring.ts';
+  import { sessions } from '../../data/fleet.ts';
   import { currentRoute } from '../../data/route.ts';
   import Glyph from '../../ui/Glyph.svelte';
   import { STATES } from '../../ui/states.ts';
+  import { aboutOf } from '../about.ts';
+  import { observedState } from '../graph/steps.ts';
   import { historyHref, idOf, NOUNS } from '../places.ts';
   import Node from './Node.svelte';
 
@@ -14,20 +17,22 @@
   const ICONS = { schedules: CalendarClock, channels: Webhook, workflows: Workflow };
   const STANDING = {
     live: undefined,
-    disabled: 'Turned off',
-    unapproved: 'Not approved yet',
-    invalid: 'Its file has a fault',
+    waiting: 'Needs consent',
+    denied: 'Edit denied',
+    disabled: 'Disabled',
+    unapproved: 'Needs approval',
+    invalid: 'Broken file',
   };
-  const { unit, name, state, problem, about, lastStatus } = $derived(ritual);
-  const last = $derived(lastStatus && STATES[lastStatus]);
+  const { unit, name, state, consent, problem, run } = $derived(ritual);
+  const last = $derived(run && STATES[observedState(run, sessions.value?.items ?? [])]);
   const tone = $derived(state === 'live' ? 'plain' : 'off');
 </script>
 
 <Node
   icon={ICONS[unit]}
   {name}
-  about={STANDING[state] ?? problem ?? about ?? NOUNS[unit]}
-  tone={problem ? 'faulty' : tone}
+  about={STANDING[consent ?? state] ?? problem ?? aboutOf(ritual) ?? NOUNS[unit]}
+  tone={problem && !consent ? 'faulty' : tone}
   href={historyHref(ritual)}
   current={currentRoute().id === idOf(ritual)}
 >

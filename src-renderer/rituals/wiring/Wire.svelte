@@ -1,6 +1,6 @@
 <script lang="ts">
   import Pencil from '@lucide/svelte/icons/pencil';
-  import { strongest, type Flow } from './traffic.ts';
+  import { strongest, type Flow } from './flow.ts';
 
   interface Props {
     /** Of this row's branch and then those below it, which all meet in a circuit's first row. */

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Cable from '@lucide/svelte/icons/cable';
   import { consoleHref, NEW } from '../../console/address.ts';
-  import { lobby, sessions, wiring } from '../../data/fleet.ts';
+  import { wiring } from '../../data/fleet.ts';
   import { currentRoute } from '../../data/route.ts';
   import Button from '../../ui/Button.svelte';
   import Empty from '../../ui/Empty.svelte';
@@ -11,7 +11,6 @@
   import { idOf, NOUNS } from '../places.ts';
   import History from '../runs/History.svelte';
   import { circuitsOf, narrowed, rowsOf, type Row } from './rows.ts';
-  import { Traffic } from './traffic.ts';
   import WiringRow from './WiringRow.svelte';
 
   /** With no more than this, all of it fits on the screen. */
@@ -24,9 +23,6 @@
   const rituals = $derived([...triggers, ...workflows]);
   const circuits = $derived(circuitsOf({ triggers, workflows }));
   const rows = $derived(rowsOf(narrowed(circuits, search)));
-  const traffic = $derived(
-    new Traffic(lobby.value?.delegations ?? [], sessions.value?.items ?? []),
-  );
   const id = $derived(currentRoute().id);
   const selected = $derived(rituals.find((ritual) => idOf(ritual) === id));
 </script>
@@ -50,7 +46,7 @@
       <Empty text="Nothing matches “{search}”." />
     {:else}
       <LongList label="Wires" items={rows} key={(row: Row) => `${row.index} ${row.circuit.key}`}>
-        {#snippet children(row)}<WiringRow {...row} {traffic} />{/snippet}
+        {#snippet children(row)}<WiringRow {...row} />{/snippet}
       </LongList>
     {/if}
   </div>

@@ -4,18 +4,18 @@
   import Workflow from '@lucide/svelte/icons/workflow';
   import type { Ritual } from '../../../src-main/api/wiring.ts';
   import { formHref, NOUNS } from '../places.ts';
+  import { flowOf, strongest } from './flow.ts';
   import Node from './Node.svelte';
   import RitualNode from './RitualNode.svelte';
   import type { Row } from './rows.ts';
-  import { strongest, type Traffic } from './traffic.ts';
   import Wire from './Wire.svelte';
 
-  let { circuit, index, traffic }: Row & { traffic: Traffic } = $props();
+  let { circuit, index }: Row = $props();
 
   const { triggers, workflow, reaches } = $derived(circuit);
   const [first, trigger, reach] = $derived([index === 0, triggers[index], reaches[index]] as const);
   const destination = $derived(workflow?.name ?? reaches[0]?.target);
-  const inflows = $derived(triggers.slice(index).map(({ initiator }) => traffic.flow(initiator)));
+  const inflows = $derived(triggers.slice(index).map(flowOf));
 
   function editOf(ritual: Ritual, to: string): { href: string; label: string } {
     return {
@@ -62,7 +62,7 @@
         <Wire
           spreads
           {first}
-          flows={reaches.slice(index).map((one) => traffic.flow(entry.initiator, one.agents))}
+          flows={reaches.slice(index).map(flowOf)}
           broken={entry.state !== 'live'}
           edit={editOf(entry, target)}
         />
@@ -80,6 +80,9 @@
 </div>
 
 <style>
+  .columns {
+    grid-template-rows: 56px;
+  }
   .first {
     padding-top: 14px;
   }
