@@ -11,11 +11,15 @@ function positive(text: string): number {
 const command = new Command('bench')
   .option('--rounds <count>', 'timed rounds for each contestant and load', positive, 5)
   .option('--seconds <length>', 'the length of one round', positive, 2)
+  .option('--only <words>', 'just the scenarios whose title has these words', '')
   .parse();
+const { only, ...effort } = command.opts<Effort & { only: string }>();
 
 const processor = cpus()[0]?.model ?? 'unknown processor';
 console.log(`${processor}, ${availableParallelism()} cores, Node ${process.versions.node}`);
-for (const scenario of SCENARIOS) {
+for (const scenario of SCENARIOS.filter(({ title }) =>
+  title.toLowerCase().includes(only.toLowerCase()),
+)) {
   console.log(`\n${scenario.title}\n`);
-  console.log(await scenario.run(command.opts<Effort>()));
+  console.log(await scenario.run(effort));
 }
