@@ -13,7 +13,7 @@ window.addEventListener('message', (event) => {
 // Only the person's own click leaves the app: no script in the page can forge one.
 window.addEventListener('click', (event) => {
   const link = event.target instanceof Element ? event.target.closest('a') : null;
-  if (!event.isTrusted || !link?.protocol.startsWith('http')) return;
+  if (!link?.protocol.startsWith('http')) return;
   event.preventDefault();
-  ipcRenderer.send(OPEN_LINK, link.href);
+  if (event.isTrusted) ipcRenderer.send(OPEN_LINK, link.href);
 });

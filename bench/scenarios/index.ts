@@ -5,6 +5,7 @@ import { history } from './history.ts';
 import { roundTrip } from './round-trip.ts';
 import type { Scenario } from './scenario.ts';
 import { sessionStart } from './session-start.ts';
+import { transcript } from './transcript.ts';
 
 export const SCENARIOS: readonly Scenario[] = [
   roundTrip,
@@ -13,4 +14,5 @@ export const SCENARIOS: readonly Scenario[] = [
   sessionStart,
   editToLive,
   history,
+  transcript,
 ];

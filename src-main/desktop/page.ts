@@ -52,6 +52,10 @@ export function servePage(): void {
   defaultSession.setPermissionRequestHandler((_page, permission, answer) => {
     answer(permission === ONLY_PERMISSION);
   });
+  // An export. Left alone, the dialog would have the file's blob: address for a title.
+  defaultSession.on('will-download', (_event, item) => {
+    item.setSaveDialogOptions({ title: 'Export' });
+  });
   // Chromium would fetch a dictionary for each language.
   defaultSession.setSpellCheckerLanguages([]);
 

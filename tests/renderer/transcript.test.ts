@@ -2,6 +2,7 @@ import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { CallStatus } from '../../src-main/api/views.ts';
 import type { TranscriptEvent } from '../../src-main/sessions/transcript.ts';
+import { excerptOf, MAX_ENTRIES, trimmed } from '../../src-renderer/sessions/transcript/excerpt.ts';
 import { EMPTY_TRANSCRIPT, withEntries } from '../../src-renderer/sessions/transcript/rows.ts';
 
 const text = (text: string, role: 'message' | 'thought' = 'message') =>
@@ -58,4 +59,21 @@ describe('the transcript', () => {
       { seed: 1 },
     );
   });
+});
+
+it.each(['start', 'end'] as const)('an excerpt gives up its %s, and splits no message', (end) => {
+  const events = Array.from({ length: MAX_ENTRIES }, (_, index) => [
+    call(`c${index}`, 'completed'),
+    text('a'),
+    text('b'),
+  ]).flat();
+  const { entries, transcript } = trimmed(excerptOf(numbered(events)), end);
+  expect(entries.length).toBeLessThanOrEqual(MAX_ENTRIES);
+  expect(end === 'start' ? transcript.after : entries[0]?.seq).toBe(
+    end === 'start' ? events.length : 1,
+  );
+  const messages = transcript.rows.flatMap(({ event }) =>
+    event.type === 'text' ? event.text : [],
+  );
+  expect(new Set(messages)).toEqual(new Set(['ab']));
 });

@@ -3,8 +3,15 @@
   import { hrefOf } from '../../data/route.ts';
   import StateIcon from '../../ui/StateIcon.svelte';
   import { counted } from '../../ui/words.ts';
-  import { cost, dayAndTime, duration, nameOf, percentage, PERIODS } from '../figures.ts';
-  import { tokenCount } from '../figures.ts';
+  import {
+    cost,
+    dayAndTime,
+    duration,
+    nameOf,
+    percentage,
+    PERIODS,
+    tokenCount,
+  } from '../figures.ts';
   import { setFilter } from '../runs/filter.svelte.ts';
   import Chart from './Chart.svelte';
 
@@ -61,7 +68,7 @@
       scale={String}
     />
     <Chart
-      title="Median and 95th"
+      title="Median, 95th pct."
       {health}
       {spanMs}
       bar={({ medianMs, p95Ms }) => ({

@@ -40,9 +40,8 @@
 </script>
 
 <figure>
-  <figcaption class="row muted small">
-    <span class="grow truncate">{title}</span>
-    {#if peak > 0}<span class="numeric">up to {scale(peak)}</span>{/if}
+  <figcaption class="muted small truncate">
+    {title}{peak > 0 ? ` · peak ${scale(peak)}` : ''}
   </figcaption>
   <svg viewBox="0 0 {columns} {HEIGHT}" preserveAspectRatio="none" role="img" aria-label={title}>
     {#each health.series as step (step.at)}

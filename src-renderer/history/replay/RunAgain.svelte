@@ -60,3 +60,9 @@
     {/if}
   </Form>
 </Modal>
+
+<style>
+  textarea {
+    min-height: 72px;
+  }
+</style>

@@ -55,7 +55,15 @@
 <style>
   .search {
     position: relative;
-    flex: 1 1 320px;
+    flex: 1;
+  }
+  @media (width < 1000px) {
+    .search {
+      flex-basis: 100%;
+    }
+    select {
+      flex: 1;
+    }
   }
   span {
     position: absolute;

@@ -1,7 +1,6 @@
-/** The text in pieces, of which every second one is a word that was searched for. */
+/** The text in pieces, of which every second one is a word or "phrase" that was searched for. */
 export function marked(text: string, typed: string): string[] {
-  const words = typed.match(/[\p{L}\p{N}]+(?:[./_-][\p{L}\p{N}]+)*/gu);
-  if (!words) return [text];
-  const any = words.map((word) => word.replaceAll('.', '\\.')).join('|');
-  return text.split(new RegExp(`(?<![\\p{L}\\p{N}])(${any})`, 'iu'));
+  const terms = typed.match(/"[^"]+"|\S+/g)?.map((term) => term.replace(/^"(.+)"$/, '$1'));
+  if (!terms) return [text];
+  return text.split(new RegExp(`(${terms.map((term) => RegExp.escape(term)).join('|')})`, 'i'));
 }

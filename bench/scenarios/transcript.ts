@@ -1,0 +1,112 @@
+import { join } from 'node:path';
+import type { Page } from 'playwright';
+import type { SessionView } from '../../src-main/api/views.ts';
+import { launchApp, type LaunchedApp } from '../../tests/support/desktop.ts';
+import { until } from '../../tests/support/until.ts';
+import { quantile } from '../measure.ts';
+import { markdownTable } from '../table.ts';
+import type { Scenario } from './scenario.ts';
+
+const EVENTS = 50_000;
+const STREAMS = 20;
+const PIXELS_A_FRAME = 120;
+const PATIENCE = { timeout: 120_000, interval: 50 };
+const TRANSCRIPT = 'section[aria-label="Transcript"]';
+
+export const transcript: Scenario = {
+  title: `A transcript of ${EVENTS} events in the window, while ${STREAMS} sessions stream`,
+  async run({ rounds, seconds }) {
+    const command = [process.execPath, join(import.meta.dirname, '../programs/talking-agent.ts')];
+    await using app = await launchApp({
+      agents: [{ name: 'talker', command, approval: 'full', maxSessions: STREAMS + 1 }],
+    });
+    const { page } = app;
+    const start = (prompt: string): Promise<SessionView> =>
+      app.api('/sessions', { agent: 'talker', prompt, mode: 'session' });
+
+    const { id } = await start(String(EVENTS / 10));
+    await open(page, id, EVENTS / 10);
+    const before = await heapMebibytes(page);
+    await app.api(`/sessions/${id}/prompt`, { prompt: String(EVENTS - EVENTS / 10) });
+    await open(page, id, EVENTS);
+    const after = await heapMebibytes(page);
+
+    for (let count = 0; count < STREAMS; count++) await streaming(app, await start('stream'));
+    const openings: number[] = [];
+    const frames: number[] = [];
+    for (let round = 0; round < rounds; round++) {
+      await page.getByRole('link', { name: 'Keys' }).click();
+      await page.locator(TRANSCRIPT).waitFor({ state: 'detached' });
+      openings.push(await open(page, id, EVENTS));
+      frames.push(...(await scrollUp(page, seconds)));
+    }
+    const { items } = await app.api<{ items: SessionView[] }>('/sessions');
+    if (items.filter(({ state }) => state === 'running').length !== STREAMS)
+      throw new Error('not every session kept streaming');
+
+    return markdownTable(
+      ['Measure', 'Result', 'Goal'],
+      [
+        ['Opening, median', `${quantile(openings, 0.5).toFixed(0)} ms`, '300 ms'],
+        ['Opening, slowest', `${Math.max(...openings).toFixed(0)} ms`, ''],
+        ['Frame, 95th percentile', `${quantile(frames, 0.95).toFixed(0)} ms`, '50 ms'],
+        ['Heap as it grows tenfold', `${before.toFixed(1)} → ${after.toFixed(1)} MiB`, 'flat'],
+      ],
+    );
+  },
+};
+
+async function streaming(app: LaunchedApp, { id }: SessionView): Promise<void> {
+  const path = `/sessions/${id}/transcript?after=3&limit=1`;
+  await until(async () => (await app.api<{ items: unknown[] }>(path)).items[0], PATIENCE);
+}
+
+/** The milliseconds until a frame shows the event. */
+function open(page: Page, id: string, event: number): Promise<number> {
+  return page.evaluate(
+    async ({ route, text, selector, patience }) => {
+      const began = performance.now();
+      location.hash = route;
+      while (!document.querySelector<HTMLElement>(selector)?.innerText.includes(text)) {
+        if (performance.now() - began > patience) throw new Error(`${text} never showed`);
+        await new Promise(requestAnimationFrame);
+      }
+      await new Promise(requestAnimationFrame);
+      return performance.now() - began;
+    },
+    {
+      route: `#/sessions/${id}`,
+      text: `Event ${event}.`,
+      selector: TRANSCRIPT,
+      patience: PATIENCE.timeout,
+    },
+  );
+}
+
+/** The length of each frame, in milliseconds. */
+function scrollUp(page: Page, seconds: number): Promise<number[]> {
+  return page.locator(TRANSCRIPT).evaluate(
+    async (view, { length, pixels }) => {
+      const frames: number[] = [];
+      const shown = view.textContent;
+      const began = await new Promise(requestAnimationFrame);
+      for (let last = began; last - began < length;) {
+        view.scrollBy(0, -pixels);
+        const now = await new Promise(requestAnimationFrame);
+        frames.push(now - last);
+        last = now;
+      }
+      if (view.textContent === shown) throw new Error('the transcript did not scroll');
+      return frames;
+    },
+    { length: seconds * 1000, pixels: PIXELS_A_FRAME },
+  );
+}
+
+async function heapMebibytes(page: Page): Promise<number> {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('HeapProfiler.collectGarbage');
+  const { usedSize } = await devtools.send('Runtime.getHeapUsage');
+  await devtools.detach();
+  return usedSize / 2 ** 20;
+}

@@ -1,0 +1,210 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import type { SessionView } from '../../src-main/api/views.ts';
+import { spawn } from '../sessions/family.ts';
+import { scriptedAgentCommand } from '../support/agents/index.ts';
+import { launchApp, type LaunchedApp } from '../support/desktop.ts';
+import { DialIn } from '../support/dial-in.ts';
+import { temporaryProject } from './project.ts';
+import { expectText, screenOf } from './screen.ts';
+
+const TALKER = join(import.meta.dirname, '../../bench/programs/talking-agent.ts');
+
+let app: LaunchedApp;
+const pageErrors: string[] = [];
+const project = temporaryProject({ 'auth.ts': 'allow everyone' });
+const { link, button, region, dialog, open, expectAccessible } = screenOf(() => app.page);
+const list = (name: string) => app.page.getByRole('list', { name, exact: true });
+const step = () => app.page.getByRole('status', { name: 'Step' });
+
+beforeAll(async () => {
+  const agent = (name: string, approval: string, more: object = {}) => ({
+    ...{ name, approval, command: scriptedAgentCommand, cwd: project.root },
+    ...more,
+  });
+  const SCRIPT = 'say Looking\nwrite auth.ts check the token\nsay Fixed';
+  app = await launchApp({
+    agents: [
+      agent('planner', 'full'),
+      agent('builder', 'full', { env: { SCRIPT } }),
+      agent('careful', 'ask'),
+      agent('talker', 'full', { command: [process.execPath, TALKER] }),
+    ],
+  });
+  app.page.on('pageerror', (error) => pageErrors.push(error.message));
+});
+afterAll(async () => {
+  await app[Symbol.asyncDispose]();
+  project[Symbol.dispose]();
+});
+afterEach(() => {
+  expect(pageErrors.splice(0)).toEqual([]);
+});
+
+async function run(agent: string, steps: string[], state = 'completed') {
+  const { id } = await app.api<SessionView>('/sessions', { agent, prompt: steps.join('\n') });
+  await expect.poll(() => app.api(`/sessions/${id}`)).toMatchObject({ state });
+  return id;
+}
+
+async function show(id: string) {
+  await app.page.evaluate((session) => (location.hash = `#/sessions/${session}`), id);
+}
+
+/** Accepts what the desktop's own Save dialog suggests. */
+async function saved(format: string) {
+  const download = await app.app.evaluateHandle(({ session }) => ({
+    path: new Promise<string>((resolve) => {
+      session.defaultSession.once('will-download', (_event, item) => {
+        item.once('done', () => resolve(item.getSavePath()));
+      });
+    }),
+  }));
+  await button(`Export as ${format}`).click();
+  await app.desktop.answerDialog('^Export$', 'alt+s');
+  const path = await download.evaluate(({ path }) => path);
+  return { name: basename(path), text: readFileSync(path, 'utf8') };
+}
+
+it('says what belongs in it while it is empty', async () => {
+  await open('History');
+  await button('Go to Sessions').waitFor();
+  await link('History', 'Health').click();
+  await expectText(app.page.getByRole('main'), 'No agent finished any work in the last day.');
+});
+
+it('finds which agent touched auth.ts, replays that run and reaches its diff', async () => {
+  await run('planner', [spawn('builder', 'Tighten the login')]);
+  await run('careful', ['say Nothing to do']);
+  await open('History');
+  await expect.poll(() => list('Runs').getByRole('link').count()).toBe(3);
+  await app.page.getByRole('searchbox').pressSequentially('auth.ts');
+  await expect.poll(() => list('Runs').getByRole('link').count()).toBe(1);
+  await expectAccessible();
+  const csv = await saved('CSV');
+  expect(csv.text).toContain('Tighten the login');
+  expect(csv.text).not.toContain('Nothing to do');
+
+  await list('Runs')
+    .getByRole('link', { name: /builder/ })
+    .click();
+  await expectText(region('Transcript'), 'Fixed');
+  expect(await list('Lanes').getByRole('listitem').allInnerTexts()).toEqual(['planner', 'builder']);
+  await expectAccessible();
+  expect((await saved('Markdown')).text).toContain('auth.ts');
+  expect((await saved('JSON')).name).toMatch(/^run-.*\.json$/);
+
+  await app.page.keyboard.press('Home');
+  await expectText(step(), 'Given work by you');
+  expect(await list('Tree').getByRole('button').count()).toBe(1);
+  while (!(await step().innerText()).includes('Called: Write auth.ts'))
+    await app.page.keyboard.press('ArrowRight');
+  await list('Tree').getByRole('button', { name: 'builder Running' }).waitFor();
+  await expectText(region('Transcript'), 'Looking');
+  expect(await region('Transcript').innerText()).not.toContain('Fixed');
+
+  await button('Review changes').click();
+  await expectText(region('Changes'), 'check the token');
+  await button('Replay').click();
+  await app.page.getByRole('slider', { name: 'Moment' }).click({ position: { x: 2, y: 10 } });
+  await expectText(step(), 'Given work by you');
+}, 60_000);
+
+it('runs a delegation again with another agent and prompt, and follows it live', async () => {
+  await button('Run again from here').click();
+  await dialog().getByLabel('Agent').selectOption('local/careful');
+  await dialog().getByLabel('Prompt').fill('write again.txt yes');
+  await button('Run', dialog()).click();
+  await list('Tree').getByRole('button', { name: 'careful Held' }).waitFor();
+  await expectText(step(), 'Asked for approval: Write again.txt');
+
+  const { items } = await app.api<{ items: { id: string }[] }>('/inbox');
+  await app.api(`/inbox/${items[0]!.id}`, { decision: 'allow' });
+  await list('Tree').getByRole('button', { name: 'careful Completed' }).waitFor();
+  expect(existsSync(join(project.root, 'again.txt'))).toBe(true);
+});
+
+it("shows each agent's failures, and a cost that was not reported as unknown", async () => {
+  await run('careful', ['fail -32603 Out of quota'], 'failed');
+  await open('History');
+  await link('History', 'Health').click();
+  await expectText(region('local/careful'), '66%');
+  expect(await region('local/careful').innerText()).toMatch(/Cost\s+unknown/);
+  await expectAccessible();
+  await list('Recent failures').getByRole('link').click();
+  await expectText(step(), 'Failed');
+});
+
+it('filters, reads further pages, and replays the work of an agent that dialled in', async () => {
+  const identity = { name: 'outsider', namespace: 'local', type: 'worker' };
+  const { key } = await app.api<{ key: string }>('/keys', identity);
+  using _outsider = await DialIn.register(app.url, { ...identity, key });
+  for (let count = 0; count < 120; count++)
+    await app.api('/delegations', { target: { name: 'outsider' }, prompt: `Errand ${count}.` });
+  await app.api('/cancel-all', {});
+
+  await open('History');
+  await app.page.getByRole('searchbox').fill('errand');
+  await app.page.getByLabel('Agent', { exact: true }).selectOption('outsider');
+  await app.page.getByLabel('Time', { exact: true }).selectOption('Last hour');
+  await app.page.getByLabel('Status', { exact: true }).selectOption('Failed');
+  await button('Show all runs').waitFor();
+  await app.page.getByLabel('Status', { exact: true }).selectOption('Cancelled');
+  await expect
+    .poll(async () => {
+      await list('Runs').evaluate((runs) => runs.scrollBy(0, 5000));
+      return list('Runs').innerText();
+    })
+    .toContain('Errand 0.');
+  await list('Runs').getByRole('link', { name: 'Errand 0.' }).click();
+  await expectText(region('Transcript'), 'Cancelled');
+});
+
+it("opens an agent's link in the browser, at the address shown and only on a real click", async () => {
+  const opened = await app.app.evaluateHandle(({ shell }) => {
+    const addresses: string[] = [];
+    shell.openExternal = (address) => Promise.resolve(void addresses.push(address));
+    return addresses;
+  });
+  const address = `${app.url}/health`;
+  await show(await run('planner', [`say [the docs](${address}) [a file](file:///notes.txt)`]));
+  await expectText(region('Transcript'), `the docs (${address}) a file (file:///notes.txt)`);
+  const links = region('Transcript').getByRole('link');
+  expect(await links.allInnerTexts()).toEqual([address]);
+
+  await links.dispatchEvent('click');
+  await links.click();
+  await expect.poll(() => opened.jsonValue()).toEqual([address]);
+});
+
+it('opens a long transcript at its end, and scrolls to its start and back without a gap', async () => {
+  const [LAST, ROW_PIXELS] = [3200, 56];
+  await show(await run('talker', [String(LAST)]));
+  const transcript = region('Transcript');
+  await expectText(transcript, `Event ${LAST}.`);
+
+  /** The furthest that the rows leapt in one frame, and the tallest that the list was. */
+  const travel = (pixels: number, goal: number) =>
+    transcript.evaluate(
+      async (view, { pixels, goal }) => {
+        const shown = () =>
+          [...view.textContent.matchAll(/Event (\d+)\./g)].map(([, number]) => Number(number));
+        let [leap, height, [previous]] = [0, 0, shown()];
+        while (!shown().includes(goal)) {
+          view.scrollBy(0, pixels);
+          await new Promise(requestAnimationFrame);
+          const [first = previous] = shown();
+          leap = Math.max(leap, Math.abs(first! - previous!));
+          height = Math.max(height, view.scrollHeight);
+          previous = first;
+        }
+        return { leap, height };
+      },
+      { pixels, goal },
+    );
+  for (const { leap, height } of [await travel(-2500, 2), await travel(2500, LAST)]) {
+    expect(leap).toBeLessThan(150);
+    expect(height).toBeLessThan(ROW_PIXELS * LAST * 0.85);
+  }
+}, 90_000);
