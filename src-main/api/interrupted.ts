@@ -1,4 +1,6 @@
 import { Refusal } from '../base/refusal.ts';
+import { excerpt, truncate } from '../base/truncate.ts';
+import type { DelegationRecord } from '../plane/delegation.ts';
 import { logicalId } from '../plane/identity.ts';
 import type { LocalAgent } from '../sessions/agent.ts';
 import { CARRY_ON } from '../sessions/machine.ts';
@@ -55,14 +57,44 @@ export async function revive(parts: ApiParts, record: SessionRecord): Promise<Se
   if (unfinished.some(({ prompt }) => prompt === '')) {
     throw new Refusal('conflict', 'Its prompt was not stored, as its namespace is metadata_only.');
   }
-  const prompts = unfinished.map(({ prompt, startedAt }) =>
-    startedAt === undefined || conversation === undefined ? prompt : CARRY_ON,
+  const prompts = await Promise.all(
+    unfinished.map(async (turn) =>
+      turn.startedAt === undefined || conversation === undefined
+        ? turn.prompt
+        : carryOn(parts, turn),
+    ),
   );
   if (prompts.length === 0 && record.mode === 'run') prompts.push(CARRY_ON);
   const lastSeq = await history.lastSeq(id);
   const session = await sessions.revive(definition, { ...record, lastSeq }, OPERATOR, prompts);
   questions.withdraw((question) => question.session === id && question.kind === 'interrupted');
   return session;
+}
+
+/** Its handles did not outlive the restart, so it is told here how its children's work ended. */
+async function carryOn(
+  { history, policy }: ApiParts,
+  { id, rootId }: DelegationRecord,
+): Promise<string> {
+  const tree = await history.delegations({ rootId, limit: TURNS_CONSIDERED });
+  const children = tree.filter(({ parentId }) => parentId === id).reverse();
+  const { maxPromptBytes } = policy();
+  const outcomes = await Promise.all(
+    children.map(async ({ to, prompt, status, result = '', error, session = '' }) => {
+      const { cwd: folder, branch } = (await history.session(session)) ?? {};
+      const shown = truncate(result, Math.floor(maxPromptBytes / 2 / children.length));
+      const outcome = JSON.stringify({
+        task: excerpt(prompt),
+        status,
+        result: shown,
+        error,
+        folder,
+        branch,
+      });
+      return `Work that you gave to ${to} before the restart: ${outcome}`;
+    }),
+  );
+  return truncate([CARRY_ON, ...outcomes].join('\n\n'), maxPromptBytes);
 }
 
 /** Not so if its agent is gone, as the demo's is, or if it is a step, which its workflow redoes. */

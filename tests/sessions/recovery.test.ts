@@ -46,6 +46,18 @@ test('after a quit, the Inbox offers the session, and its queue runs on', async 
   expect((await operator.inbox.list()).items).toEqual([]);
 });
 
+test('a parent that is resumed is told the outcomes that it had yet to collect', async () => {
+  const before = await family({ boss: FULL, coder: FULL });
+  const id = await before.run([spawn('coder', 'say built', { async: true }), 'think-until never']);
+  await before.child('coder', 'completed');
+  await before.stop();
+
+  const { operator, reaches } = await startTestFleet({ root: before.root });
+  await operator.sessions.resume({ id });
+  const { delegation = '' } = await reaches(id, 'completed');
+  expect((await operator.delegations.get({ id: delegation })).result).toContain('"result":"built"');
+});
+
 test('a rate limit is a state that resumes by itself', async () => {
   const server = await startModelServer([
     failure(429, 'slow down', { 'retry-after': '1' }),
