@@ -50,7 +50,7 @@ export const comment = forOperator
     const prompt = followUp(comments);
     const session = parts.sessions.get(author.id);
     if (session?.open && author.mode === 'session') {
-      parts.sessions.prompt(session, OPERATOR, prompt);
+      await parts.sessions.prompt(session, OPERATOR, prompt);
       return session.view();
     }
     const agent = localAgent(parts, { name: author.agent }, author.namespace);

@@ -35,7 +35,7 @@
             </div>{/if}
         {/each}
       {:catch error}
-        <Problem error={(error as Error).message} />
+        <Problem error={String(error)} />
       {/await}
       <div class="buttons row">
         <Button onclick={() => (opened = undefined)}>Close</Button>

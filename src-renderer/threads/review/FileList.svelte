@@ -47,9 +47,4 @@
   button:hover {
     background: var(--selected);
   }
-  @container (width < 900px) {
-    nav {
-      display: none;
-    }
-  }
 </style>

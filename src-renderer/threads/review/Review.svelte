@@ -88,7 +88,7 @@
     </Empty>
   {:else if work.changes}
     {const { files, fileCount } = $derived(work.changes)}
-    <div class="body">
+    <div class={['body', { sideBySide }]}>
       {#if files.length > 1}<FileList {files} {drafts} onpick={reveal} />{/if}
       {#if fileCount === 0}
         <Empty icon={GitBranch} text="No file has changed." />
@@ -154,6 +154,17 @@
     display: flex;
     flex: 1;
     min-height: 0;
+  }
+  /* The code gets the room first. */
+  @container (width < 900px) {
+    .body > :global(nav) {
+      display: none;
+    }
+  }
+  @container (width < 1280px) {
+    .sideBySide > :global(nav) {
+      display: none;
+    }
   }
   ul {
     padding: 0 var(--gutter) var(--gutter);

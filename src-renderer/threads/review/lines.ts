@@ -17,13 +17,15 @@ export function rowsOf(
   { split, whole }: { split: boolean; whole: boolean },
 ): Row[] {
   let shownTo = 0;
-  return hunksOf(before, after, whole ? Infinity : undefined).flatMap((hunk): Row[] => {
+  const hunks = hunksOf(before, after, whole ? Infinity : undefined).flatMap((hunk): Row[] => {
     const lines = numbered(hunk);
     const skipped = hunk.oldStart - 1 - shownTo;
     shownTo = lines.findLast(({ was }) => was)?.was ?? shownTo;
     const rows = split ? sideBySide(lines) : lines.map((line) => [line]);
     return skipped > 0 ? [skipped, ...rows] : rows;
   });
+  const rest = before.replace(/\n$/, '').split('\n').length - shownTo;
+  return shownTo > 0 && rest > 0 ? [...hunks, rest] : hunks;
 }
 
 function numbered({ oldStart, newStart, lines }: ReturnType<typeof hunksOf>[number]): Line[] {
