@@ -47,7 +47,11 @@ test('a file that is still growing waits, and one that is no message is told why
 test('an agent that writes into the watched folder is stopped', async () => {
   const { folder, answers, channels } = await dropFolder({ rights: 'unconfined' });
   const agents = {
-    helper: { approval: 'full', env: { SCRIPT: `shell echo again > ${folder}/$$` } },
+    helper: {
+      approval: 'full',
+      maxSessions: 1,
+      env: { SCRIPT: `shell echo again > ${folder}/$$` },
+    },
   };
   const fleet = await startChannels(channels, { agents });
   await writeFile(join(folder, 'first'), 'go');

@@ -97,3 +97,24 @@ test('a burst of deliveries is not taken for a channel that feeds itself', async
   }
   expect((await fleet.runs()).map(({ status }) => status)).toEqual(Array(12).fill('running'));
 });
+
+test('a delivery that is taken for part of a loop can be sent again', async () => {
+  const fleet = await startChannels(webhook({ rights: 'ask' }));
+  const { sessions } = fleet.operator;
+  const running = async () =>
+    (await sessions.list()).items.filter(({ state }) => state === 'running');
+  let previous: string | undefined;
+  for (let sent = 1; sent <= 10; sent++) {
+    fleet.post('think-until never').catch(() => 'cut off when the test ends');
+    await expect.poll(running).toHaveLength(previous ? 2 : 1);
+    if (previous) await sessions.cancel({ id: previous });
+    previous = (await running())[0]!.id;
+  }
+  const resend = () => fleet.post('say hi', { ...fleet.bearer, 'idempotency-key': 'eleventh' });
+  expect(await resend()).toMatchObject({
+    status: 503,
+    body: { error: expect.stringContaining('feeding itself') },
+  });
+  await sessions.cancel({ id: previous! });
+  await expect.poll(resend).toMatchObject({ body: { result: 'hi' } });
+});

@@ -216,6 +216,18 @@ test('a kill just after its last step does not make a resumed run start over', a
   expect(first.log()).toEqual(['a']);
 });
 
+test('a denied step skips its dependents, and the others go on', async () => {
+  const fleet = await withWorkflow({
+    steps: [step('a', 'write a 1'), step('b', 'write b 1', { needs: ['a'] }), step('c', 'say c')],
+  });
+  const { id, session = '' } = await fleet.start({}, true);
+  const { held } = await fleet.reaches(session, 'paused');
+  await fleet.operator.inbox.decide({ id: held[0]!.id, decision: 'deny', note: 'Not today.' });
+  await fleet.sessions.resume({ id: session });
+  expect((await outcomeOf(fleet, id)).error).toMatch(/Step a: Denied.*Not today/);
+  expect(await fleet.statuses(id)).toEqual({ a: 'cancelled', b: 'skipped', c: 'completed' });
+});
+
 test('a run is retried once, however often it is asked', async () => {
   const fleet = await withWorkflow({ steps: [step('a', 'x', { target: { name: 'nobody' } })] });
   const { id } = await fleet.start();

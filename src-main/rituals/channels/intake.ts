@@ -22,6 +22,8 @@ export interface Message {
   readonly key: string;
   /** When it was made. Absent if no agent could have made it. */
   readonly madeAt?: number;
+  /** Its sender can send it again, so being taken for part of a loop does not use it up. */
+  readonly resendable?: boolean;
   /** The values for templates, asked for only if it is new. A refusal becomes its answer. */
   read(): Promise<Record<string, string>> | Record<string, string>;
   /** Gives the work to a session that is there already, if one fits. */
@@ -96,6 +98,7 @@ export class Intake implements AsyncDisposable {
     }
     const plan = await planFor(this.#parts, channel);
     if (this.#halted) throw new Refusal('unavailable', 'Flotilla is quitting.');
+    if (message.resendable) this.#generationOf(message);
     this.#rates.take(channel);
     const run: RitualRun = { ...identity, id: newId(), status: 'running', at: clock.now() };
     if (!(await this.#runs.claim(run))) return this.#receive(channel, message);
@@ -117,10 +120,15 @@ export class Intake implements AsyncDisposable {
     }
   }
 
-  async #start(channel: Channel, message: Message, plan: Plan): Promise<Dispatched> {
-    const { madeAt } = message;
+  /** Refuses one that is past the last. */
+  #generationOf({ madeAt }: Message): number {
     const generation = madeAt === undefined ? 1 : this.#lineage.generationAt(madeAt);
     if (generation > MAX_GENERATIONS) throw new Refusal('saturated', FEEDS_ITSELF);
+    return generation;
+  }
+
+  async #start(channel: Channel, message: Message, plan: Plan): Promise<Dispatched> {
+    const generation = this.#generationOf(message);
     const from = `channel:${channel.name}`;
     const job = jobFor(channel, await message.read());
     const dispatched =

@@ -76,6 +76,7 @@ async function deliver(
   const { id, answer } = await host.intake.receive(host.channel(), {
     key,
     madeAt: clock.now(),
+    resendable: true,
     read,
   });
   host.report();

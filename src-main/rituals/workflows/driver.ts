@@ -83,7 +83,7 @@ export class WorkflowDriver implements Driver {
     const { id } = resumed ?? turn;
     const key = resumed?.key ?? (retried ? retryKeyOf(retried) : id);
     const head = { id, unit: 'workflows', name, key, at: resumed?.at ?? clock.now() };
-    const recorder = new Recorder(runs, () => ({
+    const recorder: Recorder = new Recorder(runs, () => ({
       ...head,
       delegation: turn.id,
       session: session.id,
