@@ -18,8 +18,8 @@ describe('the layout of a run', () => {
         .reverse(),
     );
 
-  it('puts each node after its needs, inside the bounds, and clear of other nodes and lanes', () => {
-    fc.assert(
+  it('puts each node after its needs, inside the bounds, and clear of other nodes and lanes', async () => {
+    await fc.assert(
       fc.property(graphs, (graph) => {
         const { nodes, edges, width, height } = layOut(graph);
         const lanes = edges.flatMap(({ path }) =>

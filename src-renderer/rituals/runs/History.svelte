@@ -74,7 +74,7 @@
       </ol>
       {#if drawn}
         {#key drawn.id}
-          <WorkflowRun run={drawn} onretried={({ id }) => (chosen = id)}>
+          <WorkflowRun run={drawn} onretried={({ id }: { id: string }) => (chosen = id)}>
             <a href={hrefOf('sessions', drawn.session)}>Open session</a>
           </WorkflowRun>
         {/key}

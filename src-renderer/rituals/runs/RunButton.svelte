@@ -43,7 +43,7 @@
     <RunForm
       {workflow}
       onclose={() => (asking = false)}
-      onstarted={({ session }, paused) => {
+      onstarted={({ session }: { session?: string }, paused: boolean) => {
         // Step and Resume are in its session.
         if (paused && session) goTo('sessions', session);
         else location.hash = historyHref(workflow);

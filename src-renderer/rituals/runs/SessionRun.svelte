@@ -23,7 +23,10 @@
 <Problem error={run.error} />
 {#if run.value}
   <div class="run">
-    <WorkflowRun run={run.value} onretried={(retry) => goTo('sessions', retry.session)}>
+    <WorkflowRun
+      run={run.value}
+      onretried={(retry: { session?: string }) => goTo('sessions', retry.session)}
+    >
       <a href={historyHref({ unit: 'workflows', name })}>All runs</a>
     </WorkflowRun>
   </div>
