@@ -31,6 +31,7 @@ export async function itemsOf<Entry = Record<string, unknown>>(
 ): Promise<Item<Entry>[]> {
   const { kind, registry, adapter } = registries.at(unit);
   const runsOf = kind.memberOf ? await history.recentRuns(RUNS_PER_ROW) : undefined;
+  const clashes = registries.clashes();
   const items = registry
     .rows()
     .filter(chosen)
@@ -38,7 +39,8 @@ export async function itemsOf<Entry = Record<string, unknown>>(
       const status = row.state === 'live' ? adapter.statusOf(row.name) : NOT_IN_FORCE;
       const member = entry && kind.memberOf?.(entry);
       const runs = (member === undefined ? status.runs : runsOf?.get(member)) ?? [];
-      return { ...entry, ...row, status: { ...status, runs } };
+      const clash = member !== undefined && row.state === 'live' && clashes.get(member);
+      return { ...entry, ...row, status: { ...status, ...(clash && { lastError: clash }), runs } };
     });
   return mask.data(items) as Item<Entry>[];
 }

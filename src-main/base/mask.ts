@@ -1,6 +1,6 @@
 import { Needles } from './needles.ts';
 
-const MASK = '[secret]';
+export const MASK = '[secret]';
 /** Masking shorter values would garble ordinary text, and give them away by the gaps. */
 const MIN_SECRET_LENGTH = 6;
 

@@ -10,6 +10,7 @@ import { exceedsBytes } from '../base/truncate.ts';
 import { schemaComment } from './editor-schema.ts';
 import { MAX_FILE_BYTES, readEntry, refusalOf, TOO_LARGE, type Named } from './entry-file.ts';
 import { revisionOf, type FileRow } from './folder.ts';
+import { LiteralSecrets } from './literal-secrets.ts';
 import { rewrite } from './rewrite.ts';
 
 /** Safe as a file name on every platform, and unable to leave its folder. */
@@ -99,17 +100,17 @@ export class Registrar<Entry extends Named> implements AsyncDisposable {
   }
 
   async #upsert(upsert: Upsert, rows: readonly FileRow<Entry>[]): Promise<void> {
-    const { unit, folder } = this.#parts;
+    const { unit, folder, mask } = this.#parts;
     const { entry, expect, revision } = upsert;
     const existing = expect === 'present' ? rowAt(upsert.name, rows, unit, revision) : undefined;
     const file = existing?.file ?? this.#newFile(upsert.name, rows);
     const isText = typeof entry === 'string';
-    const original = existing && !isText ? await readFile(file, 'utf8') : '';
-    const heading = existing || isText ? '' : schemaComment(unit);
+    const original = existing ? await readFile(file, 'utf8') : '';
+    const secrets = new LiteralSecrets(mask, { text: original, written: existing?.written });
+    const heading = existing ? '' : schemaComment(unit);
     const text = isText
-      ? entry
-      : heading + rewrite(original, this.#dataFor(file, upsert.name, entry));
-    if (isText) this.#refuseSecret('text', text);
+      ? secrets.checkText(entry)
+      : heading + rewrite(original, secrets.restoreIn(dataFor(file, upsert.name, entry)));
 
     const name = this.#nameIn(text, file, isText);
     // Only the text of a file that exists can rename an entry, which is how a clash is mended.
@@ -128,20 +129,6 @@ export class Registrar<Entry extends Named> implements AsyncDisposable {
     const { file } = rowAt(name, rows, this.#parts.unit);
     this.#current = { file };
     await rm(file, { force: true });
-  }
-
-  #dataFor(file: string, name: string, entry: object): object {
-    const json = JSON.stringify(parse(file).name === name ? entry : { name, ...entry });
-    if (exceedsBytes(json, MAX_FILE_BYTES)) throw new Refusal('invalid', `the entry ${TOO_LARGE}`);
-    const data = JSON.parse(json) as object;
-    for (const [field, value] of Object.entries(data))
-      this.#refuseSecret(field, JSON.stringify(value));
-    return data;
-  }
-
-  #refuseSecret(field: string, text: string): void {
-    if (this.#parts.mask.text(text) === text) return;
-    throw new Refusal('invalid', `${field}: holds a secret; write \${secret:NAME} in its place`);
   }
 
   /** Judges the very text that would be written, as the registry will. */
@@ -179,6 +166,13 @@ export function rowAt<Row extends FileRow<unknown>>(
     throw new Refusal('conflict', `${basename(row.file)} has changed since it was read`);
   }
   return row;
+}
+
+/** The entry as plain data, named if its file's name would not do. */
+function dataFor(file: string, name: string, entry: object): object {
+  const json = JSON.stringify(parse(file).name === name ? entry : { name, ...entry });
+  if (exceedsBytes(json, MAX_FILE_BYTES)) throw new Refusal('invalid', `the entry ${TOO_LARGE}`);
+  return JSON.parse(json) as object;
 }
 
 function takenBy({ file }: FileRow<unknown>, name: string): Refusal {

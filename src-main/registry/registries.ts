@@ -41,7 +41,28 @@ export class Registries implements AsyncDisposable {
   }
 
   get warnings(): string[] {
-    return this.all().flatMap(({ registry }) => registry.approvals.notice ?? []);
+    const notices = this.all().flatMap(({ registry }) => registry.approvals.notice ?? []);
+    return [...notices, ...this.clashes().values()];
+  }
+
+  /** What to say of each `namespace/name` under which several kinds join the roster. */
+  clashes(): Map<string, string> {
+    const claims = this.all().flatMap(({ kind, registry }) =>
+      registry.entries().flatMap((entry) => {
+        const member = kind.memberOf?.(entry);
+        return member === undefined ? [] : [{ member, place: `${kind.unit}/${entry.name}` }];
+      }),
+    );
+    const clashes = new Map<string, string>();
+    for (const [member, rivals] of Map.groupBy(claims, (claim) => claim.member)) {
+      if (rivals.length === 1) continue;
+      const places = rivals.map(({ place }) => place).join(' and ');
+      clashes.set(
+        member,
+        `${places} are both ${member}, so its work may go to either. Rename one.`,
+      );
+    }
+    return clashes;
   }
 
   all(): OpenKind<Named>[] {

@@ -44,6 +44,6 @@ function merge(document: Document, node: unknown, value: unknown): unknown {
   return node;
 }
 
-function isRecord(value: unknown): value is Record<string, unknown> {
+export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

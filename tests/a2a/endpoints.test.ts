@@ -161,3 +161,33 @@ test('Test shows the card, or names what is wrong', async () => {
     expect(await tested()).toContain(cause);
   }
 });
+
+test('an endpoint named as a local agent is flagged on both, until one of them moves', async () => {
+  const [host, { url }] = await Promise.all([
+    startHost({ agents: { research: {} } }),
+    startAgent(),
+  ]);
+  const flags = async () =>
+    [
+      (await host.operator.status.get()).warnings.join(),
+      (await host.operator.agents.get({ name: 'research' })).status.lastError ?? '',
+      await host.row(),
+    ].map((text) => text.includes('agents/research and a2a-endpoints/research are both'));
+  await host.add({ url });
+  expect(await flags()).toEqual([true, true, true]);
+  await host.edit({ url, namespace: 'team' });
+  expect(await flags()).toEqual([false, false, false]);
+});
+
+test('work that waits for the card of an edited entry outlives its deletion', async () => {
+  const { host, agent } = await startPair();
+  const held: (() => void)[] = [];
+  agent.intercept = (_request, _response, next) => void held.push(next);
+  await host.edit({ url: agent.url, maxTasks: 2 });
+  const id = await host.delegate('hi');
+  await eventually(() => held).toHaveLength(1);
+  await host.rest('DELETE', '/a2a-endpoints/research');
+  agent.intercept = undefined;
+  held[0]?.();
+  expect(await host.outcome(id)).toMatchObject({ status: 'completed', result: 'echo: hi' });
+});

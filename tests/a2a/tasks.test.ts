@@ -20,6 +20,7 @@ describe.each<AgentOptions>([
       status: 'failed',
       error: 'The agent failed. Out of ink.',
     });
+    expect(await host.row()).toContain('"lastError":"The agent failed. Out of ink."');
 
     const id = await startWaiting();
     expect(await host.operator.status.get()).toMatchObject({ ungatedWork: 1 });

@@ -128,3 +128,16 @@ test('the model agent gets a tool that appears in its turn, and each call counts
   expect(requests[0]?.body).not.toContain('odd__grown');
   expect(requests[2]?.body).toContain('odd__grown');
 });
+
+test('a misspelt exclusion is pointed out by Test and on the row', async () => {
+  const fleet = await startGateway();
+  const entry = fleet.odd({ excludeTools: ['odd__pid', 'crahs'] });
+  const doubt = 'excludeTools: the server has no tool "crahs". Did you mean "crash"?';
+  expect((await fleet.test({ ...entry, name: 'odd' })).body.facts).toContainEqual({
+    label: 'Warning',
+    value: doubt,
+  });
+  await fleet.add('odd', entry);
+  await (await fleet.outsider()).text('odd__grow');
+  expect(await fleet.status('odd')).toMatchObject({ reachability: 'reachable', lastError: doubt });
+});

@@ -57,6 +57,31 @@ describe('over REST', () => {
     expect((await rest('GET', '/agents')).body.items).toMatchObject([{ command }, { command }]);
   });
 
+  test("a secret's value that was put in a file by hand is neither shown nor lost", async () => {
+    const { rest, path, operator } = await start();
+    const text = `command: [x, ${ADMIN_KEY}]\nenv:\n  A: ${ADMIN_KEY} # mine\n`;
+    fs.writeFileSync(path('a.yaml'), text);
+    const source = await operator.agents.readSource({ name: 'a' });
+    const { written } = await operator.agents.get({ name: 'a' });
+    expect(JSON.stringify([source, written])).not.toContain(ADMIN_KEY);
+
+    for (const [route, body, field] of [
+      ['/agents/a/source', source, 'text'],
+      ['/agents/a', { ...written, command: ['y', '[secret]'] }, 'command'],
+      ['/agents/a', { ...written, env: { B: '[secret]' } }, 'env.B'],
+    ] as const) {
+      const message = expect.stringContaining(`${field}: [secret] hides a secret`) as string;
+      expect(await rest('PUT', route, body)).toMatchObject({ status: 400, body: { message } });
+    }
+    const disabled = { ...written, env: { A: '[secret]', B: 'b' }, enabled: false };
+    expect((await rest('PUT', '/agents/a', disabled)).body.state).toBe('disabled');
+    expect(fs.readFileSync(path('a.yaml'), 'utf8')).toBe(`${text}  B: b\nenabled: false\n`);
+
+    const { revision } = await operator.agents.readSource({ name: 'a' });
+    const mended = { revision, text: source.text.replaceAll('[secret]', '"${secret:a}"') };
+    expect((await rest('PUT', '/agents/a/source', mended)).body.state).toBe('live');
+  });
+
   test('a broken file and a clash of names are mended as text', async () => {
     const { rest, path, roster } = await start({ a: {} });
     fs.writeFileSync(path('b.yaml'), '# mine\ncommand: [');

@@ -179,6 +179,25 @@ describe('an edit to cp.toml while an agent is at work', () => {
     expect(await questions()).toEqual([]);
   });
 
+  test('a hold stores no key that came from a variable, and goes once it is settled', async () => {
+    const settings = NEW_KEY.replace(KEY, '${SPY_KEY}');
+    const fleet = tools(
+      await startTestFleet({ agents: { busy: {} }, settings, env: { SPY_KEY: KEY } }),
+    );
+    const prompt = `think-until ${join(fleet.cwd, 'go')}`;
+    await fleet.reaches(
+      (await fleet.operator.sessions.start({ agent: 'busy', prompt })).id,
+      'running',
+    );
+    fs.writeFileSync(fleet.home.settingsFile, settings.replace('observer', 'primary'));
+    await fleet.answer('deny');
+    const stored = () => fs.readFileSync(join(fleet.home.state, 'consent.json'), 'utf8');
+    expect(stored()).toContain('${SPY_KEY}');
+    expect(stored()).not.toContain(KEY);
+    fs.writeFileSync(fleet.home.settingsFile, settings);
+    await expect.poll(stored).toBe('{}\n');
+  });
+
   test('a new key opens nothing until it is allowed, across a restart too', async () => {
     const { home, rest, questions, restart } = await atWork();
     fs.writeFileSync(home.settingsFile, PRIVATE + NEW_KEY);

@@ -15,6 +15,7 @@ const MAX_QUESTION_BYTES = 16 * 1024;
 const MAX_ERROR_BYTES = 2048;
 /** How long quitting waits for agents to be told to cancel. */
 const FAREWELL_MS = 1000;
+const FAILURES = new Set<Report['status']>(['failed', 'target_disconnected']);
 const EMPTY_REPLY = 'Go ahead.';
 
 export interface ErrandParts {
@@ -42,6 +43,11 @@ export class Errands implements AsyncDisposable {
     this.#parts = parts;
   }
 
+  /** Aborts when Flotilla is quitting and can wait no longer. */
+  get abandoned(): AbortSignal {
+    return this.#abandoned.signal;
+  }
+
   start(work: Delegation, destination: Destination): void {
     const unwanted = new AbortController();
     const over = this.#run(work, destination, unwanted.signal).finally(() =>
@@ -62,6 +68,11 @@ export class Errands implements AsyncDisposable {
 
   async #run(work: Delegation, destination: Destination, unwanted: AbortSignal): Promise<void> {
     const { router, clock, mask, log } = this.#parts;
+    const end = (given: Report): void => {
+      const report = mask.data(given);
+      if (FAILURES.has(report.status) && !unwanted.aborted) destination.failed(report);
+      router.report(work, report);
+    };
     let task: RemoteTask | undefined;
     try {
       const connection = await destination.connection;
@@ -75,12 +86,10 @@ export class Errands implements AsyncDisposable {
         ask: (question) => this.#ask(work, question, unwanted),
       });
       const report = await task.run(work.prompt);
-      if (report) router.report(work, mask.data(report));
+      if (report) end(report);
     } catch (cause) {
       const error = truncate(mask.text(messageOf(cause)), MAX_ERROR_BYTES);
-      const report: Report = { status: isOutage(cause) ? 'target_disconnected' : 'failed', error };
-      if (!unwanted.aborted) destination.failed(report);
-      router.report(work, report);
+      end({ status: isOutage(cause) ? 'target_disconnected' : 'failed', error });
     }
     await task?.cancel().catch((error: unknown) => {
       log.warn({ err: error, delegation: work.id }, 'a remote task may still be running');

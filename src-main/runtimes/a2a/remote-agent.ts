@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Clock } from '../../base/clock.ts';
 import { messageOf } from '../../base/refusal.ts';
+import { truncate } from '../../base/truncate.ts';
 import type { Delegation } from '../../plane/delegation.ts';
 import type { Member, Profile, Runtime } from '../../plane/member.ts';
 import type { Roster } from '../../plane/roster.ts';
@@ -14,6 +15,8 @@ import type { EndpointEntry } from './schema.ts';
 
 /** An endpoint that is down is tried after this long, then twice as long, up to `refreshSecs`. */
 const FIRST_RETRY_SECS = 0.5;
+/** Of a task's error on the entry's row. The delegation keeps the rest. */
+const MAX_SHOWN_BYTES = 512;
 
 export interface RemoteAgentParts extends AddressParts {
   readonly roster: Roster;
@@ -35,6 +38,7 @@ export class RemoteAgent implements Runtime, Disposable {
   /** A task could not reach it, so its card alone is no proof that it is up. */
   #inDoubt = false;
   #timer?: Disposable;
+  /** Absent once it is disposed of. */
   #latestLook?: symbol;
   readonly #closed = new AbortController();
 
@@ -69,9 +73,9 @@ export class RemoteAgent implements Runtime, Disposable {
     this.#parts.errands.start(work, {
       connection: this.#connection,
       timeoutSecs: entry.timeoutSecs,
-      failed: ({ status, error }) => {
-        if (entry !== this.#entry || this.#closed.signal.aborted) return;
-        this.#show({ ...this.#status, lastError: error });
+      failed: ({ status, error = '' }) => {
+        if (entry !== this.#entry || !this.#latestLook) return;
+        this.#show({ ...this.#status, lastError: truncate(error, MAX_SHOWN_BYTES) });
         this.#inDoubt ||= status === 'target_disconnected';
         void this.#look();
       },
@@ -83,11 +87,11 @@ export class RemoteAgent implements Runtime, Disposable {
     this.#parts.errands.abort(work);
   }
 
-  /** Work in flight goes on. */
+  /** Work in flight goes on, and may still be waiting for the card. */
   [Symbol.dispose](): void {
     this.#latestLook = undefined;
     this.#timer?.[Symbol.dispose]();
-    this.#closed.abort();
+    if (!this.#member?.serving.size) this.#closed.abort();
     this.#leave();
   }
 
@@ -104,9 +108,10 @@ export class RemoteAgent implements Runtime, Disposable {
   }
 
   async #connect(entry: EndpointEntry): Promise<Connection> {
-    const { clock } = this.#parts;
+    const { clock, errands } = this.#parts;
     const { connect, knock } = await import('./protocol.ts');
-    using patience = new Patience(clock, entry.timeoutSecs, this.#closed.signal);
+    const unwanted = AbortSignal.any([this.#closed.signal, errands.abandoned]);
+    using patience = new Patience(clock, entry.timeoutSecs, unwanted);
     const connection = await connect(addressOf(entry, this.#parts), patience.renew().signal, clock);
     if (this.#inDoubt) await knock(connection, patience.renew().signal);
     return connection;

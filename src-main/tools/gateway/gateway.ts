@@ -5,6 +5,7 @@ import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../../regi
 import type { LocalAgent } from '../../sessions/agent.ts';
 import type { ToolCaller } from '../tool.ts';
 import type { ConnectionParts } from './connection.ts';
+import { doubtAbout } from './offers.ts';
 import { serverSchema, type ServerEntry } from './schema.ts';
 import { ServerPool, type PoolParts } from './server-pool.ts';
 import { targetOf, type TargetParts } from './target.ts';
@@ -82,9 +83,10 @@ export class Gateway implements Adapter<ServerEntry> {
     const { Connection } = await import('./connection.ts');
     await using connection = new Connection(parts, entry, await targetOf(entry, parts));
     await connection.open(signal);
-    const facts = Object.entries(connection.facts).flatMap(([label, value]) =>
-      value ? [{ label, value }] : [],
-    );
+    const facts = Object.entries({
+      ...connection.facts,
+      Warning: doubtAbout(entry, connection.tools),
+    }).flatMap(([label, value]) => (value ? [{ label, value }] : []));
     const items = connection.tools.map(({ name, title, description }) =>
       parts.mask.data({ id: name, title, description }),
     );

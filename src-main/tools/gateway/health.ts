@@ -8,14 +8,25 @@ const ANNOUNCE_AFTER_MS = 200;
 
 /** What has been seen of one entry, across its instances. */
 export class Health implements Disposable {
-  status: EntryStatus = { reachability: 'unknown' };
   readonly #clock: Clock;
   readonly #announce: () => void;
+  #seen: EntryStatus = { reachability: 'unknown' };
+  #doubt?: string;
   #announcement?: Disposable;
 
   constructor(clock: Clock, announce: () => void) {
     this.#clock = clock;
     this.#announce = announce;
+  }
+
+  get status(): EntryStatus {
+    return { ...this.#seen, lastError: this.#seen.lastError ?? this.#doubt };
+  }
+
+  /** A fault of the entry itself, which shows for as long as it lasts. */
+  doubt(doubt: string | undefined): void {
+    this.#doubt = doubt;
+    this.#update({});
   }
 
   reached(latencyMs: number): void {
@@ -29,8 +40,8 @@ export class Health implements Disposable {
   ran(run: Omit<Run, 'id' | 'at'> & { readonly durationMs: number }, error?: string): void {
     const durationMs = Math.round(run.durationMs);
     const newest = { ...run, id: newId(), at: this.#clock.now() - durationMs, durationMs };
-    const runs = [newest, ...(this.status.runs ?? [])].slice(0, KEPT_RUNS);
-    this.#update({ runs, lastError: error ?? this.status.lastError });
+    const runs = [newest, ...(this.#seen.runs ?? [])].slice(0, KEPT_RUNS);
+    this.#update({ runs, lastError: error ?? this.#seen.lastError });
   }
 
   [Symbol.dispose](): void {
@@ -38,7 +49,7 @@ export class Health implements Disposable {
   }
 
   #update(change: Partial<EntryStatus>): void {
-    this.status = { ...this.status, ...change };
+    this.#seen = { ...this.#seen, ...change };
     this.#announcement ??= this.#clock.after(ANNOUNCE_AFTER_MS, () => {
       this.#announcement = undefined;
       this.#announce();

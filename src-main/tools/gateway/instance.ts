@@ -5,7 +5,7 @@ import { excerpt } from '../../base/truncate.ts';
 import type { Invocation } from '../tool.ts';
 import type { Connection, ConnectionParts } from './connection.ts';
 import type { Health } from './health.ts';
-import { offersOf, type Offer, type Offers } from './offers.ts';
+import { doubtAbout, offersOf, type Offer, type Offers } from './offers.ts';
 import type { ServerEntry } from './schema.ts';
 import { targetOf, type TargetParts } from './target.ts';
 
@@ -162,6 +162,7 @@ export class Instance implements AsyncDisposable {
   #adopt({ tools }: Connection): Offers {
     const earlier = this.offers;
     this.offers = offersOf(this.#entry, tools, this.#parts.mask);
+    this.#health.doubt(doubtAbout(this.#entry, tools));
     if (!isDeepStrictEqual(this.offers, earlier)) this.#parts.toolsChanged();
     return this.offers;
   }

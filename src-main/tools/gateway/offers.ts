@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Tool as Listing } from '@modelcontextprotocol/server';
 import type { Mask } from '../../base/mask.ts';
+import { nearest } from '../../base/nearest.ts';
 import { SERVER_MARK } from '../../gate/tool-call.ts';
 import type { ServerEntry } from './schema.ts';
 
@@ -22,8 +23,7 @@ export type Offers = ReadonlyMap<string, Offer>;
 export function offersOf(entry: ServerEntry, tools: readonly Listing[], mask: Mask): Offers {
   const offers = tools.flatMap((original) => {
     const name = publicName(entry.name, original.name);
-    const spellings = [original.name, name].map((spelling) => spelling.toLowerCase());
-    const isNamed = (written: string): boolean => spellings.includes(written.trim().toLowerCase());
+    const isNamed = (written: string): boolean => names(written, entry, original);
     if (entry.excludeTools.some(isNamed) || entry.allowedTools?.some(isNamed) === false) return [];
     // The gateway runs no tasks, so it neither offers them nor lists a tool that needs one.
     const { execution, ...listing } = mask.data(original);
@@ -33,6 +33,26 @@ export function offersOf(entry: ServerEntry, tools: readonly Listing[], mask: Ma
     return [[name, { original, listing: { ...listing, name } }] as const];
   });
   return new Map(offers);
+}
+
+/** A misspelt name in `excludeTools` leaves the tool callable, so it must not pass unnoticed. */
+export function doubtAbout(entry: ServerEntry, tools: readonly Listing[]): string | undefined {
+  for (const field of ['excludeTools', 'allowedTools'] as const) {
+    const stray = entry[field]?.find((written) => !tools.some((it) => names(written, entry, it)));
+    if (stray === undefined) continue;
+    const meant = nearest(
+      stray,
+      tools.map(({ name }) => name),
+    );
+    const hint = meant === undefined ? '' : ` Did you mean "${meant}"?`;
+    return `${field}: the server has no tool "${stray}".${hint}`;
+  }
+  return undefined;
+}
+
+function names(written: string, server: ServerEntry, { name }: Listing): boolean {
+  const wanted = written.trim().toLowerCase();
+  return wanted === name.toLowerCase() || wanted === publicName(server.name, name).toLowerCase();
 }
 
 function publicName(server: string, tool: string): string {
