@@ -27,7 +27,7 @@ export const scheduleKind: Kind<Schedule, Needs, Schedules> = {
   noun: 'schedule',
   schema: scheduleSchema,
   runs: ['target', 'prompt', 'workflow', 'inputs'],
-  rights: { channel: differs },
+  rights: { channel: differs, schedule: differs },
   open: (parts) => new Schedules(parts),
 };
 

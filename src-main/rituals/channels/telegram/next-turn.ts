@@ -23,7 +23,8 @@ export async function nextTurn(
   const { namespace, agent: name } = record;
   const member = members.find((each) => each.namespace === namespace && each.name === name);
   const agent = member && sessions.definitionOf(member);
-  if (!agent || !isDeepStrictEqual(record.confinement, brief.confinement)) {
+  const moved = brief.cwd !== undefined && brief.cwd !== record.cwd;
+  if (!agent || moved || !isDeepStrictEqual(record.confinement, brief.confinement)) {
     if (live && !live.hasWork) await live.end('completed', '');
     return undefined;
   }
