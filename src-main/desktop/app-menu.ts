@@ -2,7 +2,7 @@ import { Menu, type MenuItemConstructorOptions } from 'electron';
 import { COMMAND_LIST, type Command, type CommandId } from '../api/commands.ts';
 
 /** The commands and the standard items, without the default menu's links and developer tools. */
-export function appMenu(choose: (id: CommandId) => void): Menu {
+export function appMenu(choose: (id: CommandId) => void): Electron.Menu {
   const commandsOf = (name: Command['menu']): MenuItemConstructorOptions => ({
     label: name,
     submenu: COMMAND_LIST.filter(({ menu }) => menu === name).map(({ id, label, keys }) => ({

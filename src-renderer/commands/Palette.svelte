@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { sessions, worktrees } from '../data/fleet.ts';
+  import { consoleHref, fileNameOf } from '../console/address.ts';
+  import { agents, sessions, worktrees } from '../data/fleet.ts';
   import { goTo } from '../data/route.ts';
   import { revealHidden } from '../sessions/calls/faithful.ts';
   import { reviewHref } from '../threads/address.ts';
@@ -43,6 +44,11 @@
       group: 'Session',
       run: () => goTo('sessions', session.id),
     })),
+    ...(agents.value?.items ?? []).map((agent) => ({
+      label: `Edit ${agent.name}`,
+      group: 'Agent',
+      run: () => (location.hash = consoleHref('agents', fileNameOf(agent))),
+    })),
   ]);
   const shown = $derived.by(() => {
     const words = query.toLowerCase().split(/\s+/);
@@ -76,7 +82,7 @@
       aria-controls={id}
       aria-expanded={shown.length > 0}
       aria-activedescendant={shown[cursor] && `${id}-${cursor}`}
-      placeholder="Find a command, a session or a worktree"
+      placeholder="Find a command, session, worktree or agent"
       bind:value={query}
       oninput={() => (cursor = 0)}
       {onkeydown}

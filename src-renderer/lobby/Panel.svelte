@@ -1,13 +1,22 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  let { title, note, children }: { title: string; note?: string; children: Snippet } = $props();
+  interface Props {
+    title: string;
+    note?: string;
+    /** At the far end of the heading. */
+    tools?: Snippet;
+    children: Snippet;
+  }
+
+  let { title, note, tools, children }: Props = $props();
 </script>
 
 <section aria-label={title}>
   <div class="heading row">
     <h2>{title}</h2>
-    <span class="muted numeric">{note}</span>
+    <span class="grow muted numeric">{note}</span>
+    {@render tools?.()}
   </div>
   {@render children()}
 </section>

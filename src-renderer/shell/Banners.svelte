@@ -39,7 +39,7 @@
   <Problem error={commands.running.error} />
   {#if commands.pausesFromAnywhere === false && !knowsOfKeys}
     <KeysTaken>
-      {#snippet action()}<Button onclick={() => (knowsOfKeys = true)}>Dismiss</Button>{/snippet}
+      {#snippet action()}<Button onclick={() => (knowsOfKeys = true)}>Got it</Button>{/snippet}
     </KeysTaken>
   {/if}
   <Warnings warnings={status.value?.warnings ?? []} />
