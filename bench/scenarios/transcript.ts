@@ -38,6 +38,7 @@ export const transcript: Scenario = {
       await page.getByRole('link', { name: 'Keys' }).click();
       await page.locator(TRANSCRIPT).waitFor({ state: 'detached' });
       openings.push(await open(page, id, EVENTS));
+      await page.locator(TRANSCRIPT).press('PageUp');
       frames.push(...(await scrollUp(page, seconds)));
     }
     const { items } = await app.api<{ items: SessionView[] }>('/sessions');

@@ -178,11 +178,12 @@ it("opens an agent's link in the browser, at the address shown and only on a rea
   await expect.poll(() => opened.jsonValue()).toEqual([address]);
 });
 
-it('opens a long transcript at its end, and scrolls to its start and back without a gap', async () => {
+it('follows a long transcript to its end, and scrolls to its start and back without a gap', async () => {
   const [LAST, ROW_PIXELS] = [3200, 56];
-  await show(await run('talker', [String(LAST)]));
+  await show(await run('talker', [String(LAST)], 'running'));
   const transcript = region('Transcript');
   await expectText(transcript, `Event ${LAST}.`);
+  await transcript.press('PageUp');
 
   /** The furthest that the rows leapt in one frame, and the tallest that the list was. */
   const travel = (pixels: number, goal: number) =>

@@ -4,6 +4,7 @@ import { on } from 'svelte/events';
 const SLACK = 24;
 /** Within this many pixels of either end, more is worth reading. */
 const NEAR = 1500;
+const INPUTS = ['wheel', 'keydown', 'pointerdown'];
 
 /** Where the person is in the rows that are loaded. */
 export interface Place {
@@ -17,6 +18,8 @@ export class Follower {
   /** There is more below, and the view is not going there. */
   behind = $state(false);
   #following = true;
+  /** Until the person next acts, a move up is the list's own doing. */
+  #settling = false;
   #viewport?: HTMLElement;
   readonly #endIsLoaded: () => boolean;
 
@@ -54,15 +57,19 @@ export class Follower {
     const stopListening = on(viewport, 'scroll', () => {
       // Measuring rows moves the view too, but then the height changes with it.
       const scrolledUp = viewport.scrollTop < lastTop && viewport.scrollHeight >= lastHeight;
-      this.#following = atEnd() || (this.#following && !scrolledUp);
+      this.#following = atEnd() || (this.#following && (this.#settling || !scrolledUp));
       this.behind = !this.#following;
       lastTop = viewport.scrollTop;
       lastHeight = viewport.scrollHeight;
     });
 
+    const stops = INPUTS.map((input) =>
+      on(viewport, input, () => (this.#settling = false), { passive: true }),
+    );
+
     return () => {
       sizes.disconnect();
-      stopListening();
+      for (const stop of [stopListening, ...stops]) stop();
     };
   };
 
@@ -70,6 +77,12 @@ export class Follower {
     this.#following = true;
     this.#viewport?.scrollTo({ top: this.#viewport.scrollHeight });
   };
+
+  /** The rows no longer begin where they did, which moves the view in both directions. */
+  settle(): void {
+    this.#settling = true;
+    if (this.#following) this.catchUp();
+  }
 
   /** Leaves the view where it is, as when the person opens something to read it. */
   release(): void {
