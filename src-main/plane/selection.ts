@@ -1,5 +1,6 @@
 import { Refusal } from '../base/refusal.ts';
 import type { Brief, Target } from './delegation.ts';
+import { nameOf } from './locate.ts';
 import type { Member } from './member.ts';
 import { isFull, matches, type Roster } from './roster.ts';
 import type { Rules } from './rules.ts';
@@ -50,11 +51,11 @@ export function requireTarget(roster: Roster, search: Search, rules: Rules): Mem
     const fit = search.brief?.confinement ? ' and has a gate that stops every call' : '';
     throw new Refusal(
       'not-found',
-      `no agent in ${namespace} matches ${JSON.stringify(target)}${fit}`,
+      `no agent in ${namespace} matches ${nameOf(target)}${fit}`,
     );
   }
   if (isFull(member) && (!rules.waits || member.capacity === 0)) {
-    throw new Refusal('saturated', `every match for ${JSON.stringify(target)} is at capacity`);
+    throw new Refusal('saturated', `every match for ${nameOf(target)} is at capacity`);
   }
   return member;
 }

@@ -1,4 +1,5 @@
 import type { Bus } from '../../base/bus.ts';
+import { differs } from '../../base/raises.ts';
 import { logicalId } from '../../plane/identity.ts';
 import type { Roster } from '../../plane/roster.ts';
 import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../../registry/kind.ts';
@@ -22,6 +23,8 @@ export const a2aEndpoints: Kind<EndpointEntry, Needs> = {
   noun: 'A2A agent',
   schema: endpointSchema,
   runs: ['url', 'auth'],
+  // These decide which work leaves the machine.
+  rights: { namespace: differs, labels: differs },
   memberOf: logicalId,
   open: (parts) => new Endpoints(parts),
 };
