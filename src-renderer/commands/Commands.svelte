@@ -1,5 +1,6 @@
 <script lang="ts">
   import { api } from '../data/api.ts';
+  import { currentRoute } from '../data/route.ts';
   import NewSession from '../sessions/start/NewSession.svelte';
   import { commands } from './commands.svelte.ts';
   import { isPressed } from './keys.ts';
@@ -10,6 +11,13 @@
   type Dialog = keyof typeof DIALOGS;
 
   let open = $state<Dialog>();
+
+  // A link in a dialog may lead to another screen.
+  const screen = $derived(currentRoute().screen);
+  $effect(() => {
+    void screen;
+    open = undefined;
+  });
 
   for (const id of Object.keys(DIALOGS) as Dialog[]) commands.offer(id, () => (open ??= id));
   void commands.running.run(() => commands.follow());

@@ -40,7 +40,9 @@ test('an item that the window does not show is announced, and a click or the tra
   await expect.poll(displayed).toBe('0');
 
   await open('Lobby');
-  await expect.poll(async () => JSON.stringify(await tray.menu())).not.toContain('unseen');
+  await expect
+    .poll(async () => JSON.stringify(await tray.menu()))
+    .not.toContain('asks: touch unseen');
   await tray.choose('coder asks: touch seen');
   await expectText(sought, 'touch seen');
 

@@ -5,7 +5,7 @@ import { rowsOf } from '../../src-renderer/threads/review/lines.ts';
 const file = fc.array(fc.constantFrom('a', 'b', 'c', '', 'd\r'), { maxLength: 40, size: 'max' });
 const text = (lines: string[]) => lines.map((line) => `${line}\n`).join('');
 
-test('every line has the number that it has in its file, and the rest are counted', () => {
+test('every line has the number that it has in its file, and the rest are counted', async () => {
   const property = fc.property(file, file, fc.boolean(), (before, after, whole) => {
     const rows = rowsOf({ before: text(before), after: text(after) }, { split: true, whole });
     let passed = 0;
@@ -21,5 +21,5 @@ test('every line has the number that it has in its file, and the rest are counte
     }
     if (rows.length > 0) expect(passed).toBe(before.length);
   });
-  fc.assert(property, { seed: 6 });
+  await fc.assert(property, { seed: 6 });
 });

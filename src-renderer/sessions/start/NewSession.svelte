@@ -12,6 +12,11 @@
   const usable = $derived(
     entries?.filter(({ error, enabled }) => !error && enabled !== false) ?? [],
   );
+
+  function findAgents(): void {
+    onclose();
+    goTo('agents');
+  }
 </script>
 
 {#if entries ?? agents.error}
@@ -24,7 +29,7 @@
         <p>A session needs an agent. Flotilla can find the ones on this machine, or use a model.</p>
         <div class="buttons row">
           <Button onclick={onclose}>Cancel</Button>
-          <Button variant="primary" onclick={() => goTo('agents')}>Find my agents</Button>
+          <Button variant="primary" onclick={findAgents}>Find my agents</Button>
         </div>
       {/if}
     </div>

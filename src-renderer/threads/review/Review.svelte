@@ -99,7 +99,7 @@
             <li>
               <FileHeading {file} {open} ontoggle={() => toggled.set(file.path, !open)} />
               {#if open}
-                {#if edits}
+                {#if edits?.items.length}
                   <Edits edits={edits.items.filter(({ paths }) => paths.includes(file.path))} />
                 {/if}
                 <FileDiff {file} {sideBySide} {drafts} {colourist} />
