@@ -13,6 +13,15 @@ const PIXELS_A_FRAME = 120;
 const PATIENCE = { timeout: 120_000, interval: 50 };
 const TRANSCRIPT = 'section[aria-label="Transcript"]';
 
+// What the functions that run in the page use of it. The DOM's own types clash with Node's streams.
+interface View {
+  readonly innerText: string;
+  scrollBy(x: number, y: number): void;
+}
+declare const document: { querySelector(selector: string): View | null };
+declare const location: { hash: string };
+declare const requestAnimationFrame: (callback: (now: number) => void) => void;
+
 export const transcript: Scenario = {
   title: `A transcript of ${EVENTS} events in the window, while ${STREAMS} sessions stream`,
   async run({ rounds, seconds }) {
@@ -68,7 +77,7 @@ function open(page: Page, id: string, event: number): Promise<number> {
     async ({ route, text, selector, patience }) => {
       const began = performance.now();
       location.hash = route;
-      while (!document.querySelector<HTMLElement>(selector)?.innerText.includes(text)) {
+      while (!document.querySelector(selector)?.innerText.includes(text)) {
         if (performance.now() - began > patience) throw new Error(`${text} never showed`);
         await new Promise(requestAnimationFrame);
       }
@@ -87,17 +96,17 @@ function open(page: Page, id: string, event: number): Promise<number> {
 /** The length of each frame, in milliseconds. */
 function scrollUp(page: Page, seconds: number): Promise<number[]> {
   return page.locator(TRANSCRIPT).evaluate(
-    async (view, { length, pixels }) => {
+    async (view: View, { length, pixels }) => {
       const frames: number[] = [];
-      const shown = view.textContent;
-      const began = await new Promise(requestAnimationFrame);
+      const shown = view.innerText;
+      const began = await new Promise<number>(requestAnimationFrame);
       for (let last = began; last - began < length;) {
         view.scrollBy(0, -pixels);
-        const now = await new Promise(requestAnimationFrame);
+        const now = await new Promise<number>(requestAnimationFrame);
         frames.push(now - last);
         last = now;
       }
-      if (view.textContent === shown) throw new Error('the transcript did not scroll');
+      if (view.innerText === shown) throw new Error('the transcript did not scroll');
       return frames;
     },
     { length: seconds * 1000, pixels: PIXELS_A_FRAME },

@@ -5,9 +5,11 @@ export async function until<T>(
   find: () => Promise<T | undefined>,
   { timeout, interval }: { timeout: number; interval: number },
 ): Promise<T> {
-  for (const deadline = Date.now() + timeout; Date.now() < deadline; await sleep(interval)) {
+  const deadline = Date.now() + timeout;
+  while (Date.now() < deadline) {
     const found = await find();
     if (found) return found;
+    await sleep(interval);
   }
   throw new Error(`Waited ${timeout} ms in vain for ${String(find)}`);
 }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { AgentHealth, HealthWindow } from '../../../src-main/api/views.ts';
+  import type { AgentHealth, HealthFigures, HealthWindow } from '../../../src-main/api/views.ts';
   import { hrefOf } from '../../data/route.ts';
   import StateIcon from '../../ui/StateIcon.svelte';
   import { counted } from '../../ui/words.ts';
@@ -59,23 +59,24 @@
       title="Runs"
       {health}
       {spanMs}
-      bar={({ ended, completed, failed }) => ({
+      bar={({ ended, completed, failed }: HealthFigures) => ({
         accent: completed,
         faint: ended - completed - failed,
         bad: failed,
       })}
-      words={({ ended, failed }) => `${counted(ended, 'run')}, ${failed} failed`}
+      words={({ ended, failed }: HealthFigures) => `${counted(ended, 'run')}, ${failed} failed`}
       scale={String}
     />
     <Chart
       title="Median, 95th pct."
       {health}
       {spanMs}
-      bar={({ medianMs, p95Ms }) => ({
+      bar={({ medianMs, p95Ms }: HealthFigures) => ({
         accent: medianMs ?? 0,
         faint: (p95Ms ?? 0) - (medianMs ?? 0),
       })}
-      words={({ medianMs, p95Ms }) => `median ${time(medianMs)}, 95th percentile ${time(p95Ms)}`}
+      words={({ medianMs, p95Ms }: HealthFigures) =>
+        `median ${time(medianMs)}, 95th percentile ${time(p95Ms)}`}
       scale={duration}
     />
   </div>

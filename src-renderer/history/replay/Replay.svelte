@@ -22,6 +22,8 @@
   /** Any delegation of the run. Fixed for the life of the component. */
   let { id }: { id: string } = $props();
 
+  const MAX_TITLE_CHARS = 200;
+
   const recording = $derived(new Recording(id));
   const exporting = new Attempt();
   /** Absent at the last step, where the replay follows a live run. */
@@ -30,13 +32,14 @@
 
   const run = $derived(recording.run);
   const root = $derived(run?.delegations[0]);
+  const sessions = $derived(new Map(run?.sessions.map((one) => [one.id, one])));
   const live = $derived(run?.delegations.some(isLive) ?? true);
   const steps = $derived(run ? stepsOf(run) : []);
   const index = $derived(Math.min(position ?? Infinity, steps.length - 1));
   const step = $derived(steps[index]);
   /** One text, so that it changes only when a session joins or the run ends. */
   const watched = $derived(
-    live ? ['lobby', ...(run?.sessions ?? []).map((one) => `transcript:${one.id}`)].join() : '',
+    live ? ['lobby', ...sessions.keys().map((one) => `transcript:${one}`)].join() : '',
   );
 
   $effect(() => {
@@ -56,7 +59,7 @@
 
 <header class="bar row">
   <a class="row muted" href={hrefOf('history')}>History<ChevronRight /></a>
-  <h1 class="truncate">{root?.prompt.slice(0, 200) || 'Run'}</h1>
+  <h1 class="truncate">{root?.prompt ? root.prompt.slice(0, MAX_TITLE_CHARS) : 'Run'}</h1>
   {#if root}
     {#if live}<Tag text="Live" />{/if}
     <time class="muted small numeric">{dayAndTime.format(root.createdAt)}</time>
@@ -71,8 +74,7 @@
 </header>
 <Problem error={recording.reading.error ?? exporting.error} />
 {#if run && step}
-  {const sessionOf = (wanted?: string) => run.sessions.find((one) => one.id === wanted)}
-  {const caption = $derived(captionOf(step, sessionOf(step.delegation.session)?.cwd))}
+  {const caption = $derived(captionOf(step, sessions.get(step.delegation.session ?? '')?.cwd))}
   {const { work, transcripts } = $derived(momentOf(run, steps, index))}
   {const shown = $derived(work.find((one) => one.id === (picked ?? id)) ?? work[0])}
   {#if run.more}
@@ -86,7 +88,7 @@
       {#key shown.id}
         <WorkView
           work={shown}
-          session={sessionOf(shown.session)}
+          session={sessions.get(shown.session ?? '')}
           transcript={transcripts.get(shown.session ?? '')}
         />
       {/key}

@@ -28,11 +28,6 @@
     if (reader.lacks(follower.place)) read();
   }
 
-  const firstSeq = $derived(reader.rows[0]?.seq);
-  $effect(() => {
-    if (firstSeq !== undefined && firstSeq > 1) follower.settle();
-  });
-
   onMount(() => {
     read();
     return changes.watch(`transcript:${id}`, read);

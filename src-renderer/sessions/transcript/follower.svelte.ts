@@ -18,8 +18,8 @@ export class Follower {
   /** There is more below, and the view is not going there. */
   behind = $state(false);
   #following = true;
-  /** Until the person next acts, a move up is the list's own doing. */
-  #settling = false;
+  /** Until the person touches the view, a move up is only the list measuring its rows. */
+  #touched = false;
   #viewport?: HTMLElement;
   readonly #endIsLoaded: () => boolean;
 
@@ -57,14 +57,14 @@ export class Follower {
     const stopListening = on(viewport, 'scroll', () => {
       // Measuring rows moves the view too, but then the height changes with it.
       const scrolledUp = viewport.scrollTop < lastTop && viewport.scrollHeight >= lastHeight;
-      this.#following = atEnd() || (this.#following && (this.#settling || !scrolledUp));
+      this.#following = atEnd() || (this.#following && !(this.#touched && scrolledUp));
       this.behind = !this.#following;
       lastTop = viewport.scrollTop;
       lastHeight = viewport.scrollHeight;
     });
 
     const stops = INPUTS.map((input) =>
-      on(viewport, input, () => (this.#settling = false), { passive: true }),
+      on(viewport, input, () => (this.#touched = true), { passive: true }),
     );
 
     return () => {
@@ -75,14 +75,9 @@ export class Follower {
 
   readonly catchUp = (): void => {
     this.#following = true;
+    this.#touched = false;
     this.#viewport?.scrollTo({ top: this.#viewport.scrollHeight });
   };
-
-  /** The rows no longer begin where they did, which moves the view in both directions. */
-  settle(): void {
-    this.#settling = true;
-    if (this.#following) this.catchUp();
-  }
 
   /** Leaves the view where it is, as when the person opens something to read it. */
   release(): void {
