@@ -11,17 +11,18 @@
   type Dialog = keyof typeof DIALOGS;
 
   let open = $state<Dialog>();
-
-  // A link in a dialog may lead to another screen.
-  const screen = $derived(currentRoute().screen);
-  $effect(() => {
-    void screen;
-    open = undefined;
-  });
+  let lastScreen = currentRoute().screen;
 
   for (const id of Object.keys(DIALOGS) as Dialog[]) commands.offer(id, () => (open ??= id));
   void commands.running.run(() => commands.follow());
   $effect(() => void api.desktop.offer(commands.available.map(({ id }) => id)));
+
+  /** A link in a dialog may lead to another screen. */
+  function onhashchange(): void {
+    const { screen } = currentRoute();
+    if (screen !== lastScreen) open = undefined;
+    lastScreen = screen;
+  }
 
   function onkeydown(event: KeyboardEvent): void {
     const command = commands.all.find(({ keys }) => keys && isPressed(keys, event));
@@ -33,7 +34,7 @@
   }
 </script>
 
-<svelte:window {onkeydown} />
+<svelte:window {onkeydown} {onhashchange} />
 
 {#if open}
   {const Shown = $derived(DIALOGS[open])}
