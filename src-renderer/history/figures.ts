@@ -1,6 +1,6 @@
 import type { HealthWindow } from '../../src-main/api/views.ts';
 
-export const UNKNOWN = 'unknown';
+const UNKNOWN = 'unknown';
 
 export const PERIODS: Record<HealthWindow, { readonly label: string; readonly ms: number }> = {
   hour: { label: 'Last hour', ms: 3_600_000 },

@@ -180,7 +180,8 @@ it("opens an agent's link in the browser, at the address shown and only on a rea
 
 it('follows a long transcript to its end, and scrolls to its start and back without a gap', async () => {
   const [LAST, ROW_PIXELS] = [3200, 56];
-  await show(await run('talker', [String(LAST)], 'running'));
+  const { id } = await app.api<SessionView>('/sessions', { agent: 'talker', prompt: `${LAST}` });
+  await show(id);
   const transcript = region('Transcript');
   await expectText(transcript, `Event ${LAST}.`);
   await transcript.press('PageUp');

@@ -18,14 +18,25 @@
 
   const { lanes, handOffs } = $derived(lanesOf(steps));
   const last = $derived(steps.length - 1);
+  const acting = $derived(steps[index]?.delegation.to);
   const across = (step: number): string => `${(100 * step) / steps.length}%`;
   const middle = (lane: number): number => (lane + 0.5) * LANE;
+
+  function reveal(lane: Element): void {
+    lane.scrollIntoView({ block: 'nearest' });
+  }
 </script>
 
 <div class="timeline" style:--lane="{LANE}px">
   <ul aria-label="Lanes">
     {#each lanes as { agent } (agent)}
-      <li class="small truncate" title={agent}>{nameOf(agent)}</li>
+      <li
+        class={['small truncate', { muted: agent !== acting }]}
+        title={agent}
+        {@attach agent === acting && reveal}
+      >
+        {nameOf(agent)}
+      </li>
     {/each}
   </ul>
   <div class="track" style:--steps={steps.length} style:--at={across(index + 0.5)}>
@@ -71,7 +82,9 @@
     grid-template-columns: fit-content(140px) minmax(0, 1fr);
     gap: 14px;
     max-height: 30vh;
+    margin-bottom: 4px;
     padding: 10px var(--gutter) 6px;
+    scroll-padding: 10px;
     overflow: hidden auto;
   }
   ul {
