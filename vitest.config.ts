@@ -6,6 +6,8 @@ export default defineConfig({
   test: {
     include: ['tests/**/*.test.ts'],
     setupFiles: ['tests/setup/isolate.ts'],
+    // Tests mostly wait on processes, but more at once would starve the real agents and Electron.
+    maxWorkers: 2,
     // Generous, as tests start real processes and a busy machine must not fail them.
     testTimeout: 60_000,
     hookTimeout: 60_000,
