@@ -3,7 +3,7 @@ import type { Question } from '../gate/questions.ts';
 import type { DelegationRecord } from '../plane/delegation.ts';
 import type { Profile } from '../plane/member.ts';
 
-export type { Approval, Call, CallKind, FileDiff, Hold } from '../gate/call.ts';
+export type { Call, CallKind, FileDiff, Hold } from '../gate/call.ts';
 export type { Question } from '../gate/questions.ts';
 export type * from '../history/views.ts';
 export type { DelegationRecord, DelegationStatus } from '../plane/delegation.ts';

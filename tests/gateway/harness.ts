@@ -19,7 +19,7 @@ export const programOf = (name: string) => [
   ),
 ];
 export const EVERYTHING = programOf('server-everything');
-export const ODD = [process.execPath, join(import.meta.dirname, 'odd-server.ts')];
+const ODD = [process.execPath, join(import.meta.dirname, 'odd-server.ts')];
 
 export const eventually = <Value>(read: () => Value | Promise<Value>) =>
   expect.poll(read, { interval: 20, timeout: 15_000 });

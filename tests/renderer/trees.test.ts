@@ -30,7 +30,7 @@ it('lists a whole tree with its most urgent member', () => {
     session('interrupted', { live: false }),
     session('old', { live: false }),
   ];
-  const groups = byUrgency(sessions, [{ session: 'interrupted' }]);
+  const groups = byUrgency(sessions, [{ kind: 'call', session: 'interrupted' }]);
   expect(groups.map(({ title, branches }) => [title, ...outline(branches)])).toEqual([
     ['Needs you', 'interrupted', 'root', '-done', '-asks'],
     ['Active', 'queues'],
