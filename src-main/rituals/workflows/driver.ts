@@ -71,8 +71,9 @@ export class WorkflowDriver implements Driver {
     if (turn.chain.includes(logicalId(session.agent))) {
       throw new Refusal('denied', `Workflow ${name} cannot be run from within a run of itself.`);
     }
-    const resumed =
-      turn.prompt === CARRY_ON ? await latestRunOf(history, name, session.id) : undefined;
+    const resumed = turn.prompt.startsWith(CARRY_ON)
+      ? await latestRunOf(history, name, session.id)
+      : undefined;
     const retried =
       turn.brief?.retries === undefined ? undefined : await history.rituals.run(turn.brief.retries);
     const prompt = resumed ? await promptOf(history, resumed) : turn.prompt;
