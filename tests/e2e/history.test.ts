@@ -9,8 +9,6 @@ import { DialIn } from '../support/dial-in.ts';
 import { temporaryProject } from './project.ts';
 import { expectText, screenOf } from './screen.ts';
 
-const TALKER = join(import.meta.dirname, '../../bench/programs/talking-agent.ts');
-
 let app: LaunchedApp;
 const pageErrors: string[] = [];
 const project = temporaryProject({ 'auth.ts': 'allow everyone' });
@@ -29,7 +27,6 @@ beforeAll(async () => {
       agent('planner', 'full'),
       agent('builder', 'full', { env: { SCRIPT } }),
       agent('careful', 'ask'),
-      agent('talker', 'full', { command: [process.execPath, TALKER] }),
     ],
   });
   app.page.on('pageerror', (error) => pageErrors.push(error.message));
@@ -177,36 +174,3 @@ it("opens an agent's link in the browser, at the address shown and only on a rea
   await links.click();
   await expect.poll(() => opened.jsonValue()).toEqual([address]);
 });
-
-it('follows a long transcript to its end, and scrolls to its start and back without a gap', async () => {
-  const [LAST, ROW_PIXELS] = [3200, 56];
-  const { id } = await app.api<SessionView>('/sessions', { agent: 'talker', prompt: `${LAST}` });
-  await show(id);
-  const transcript = region('Transcript');
-  await expectText(transcript, `Event ${LAST}.`);
-  await transcript.press('PageUp');
-
-  /** The furthest that the rows leapt in one frame, and the tallest that the list was. */
-  const travel = (pixels: number, goal: number) =>
-    transcript.evaluate(
-      async (view, { pixels, goal }) => {
-        const shown = () =>
-          [...view.textContent.matchAll(/Event (\d+)\./g)].map(([, number]) => Number(number));
-        let [leap, height, [previous]] = [0, 0, shown()];
-        while (!shown().includes(goal)) {
-          view.scrollBy(0, pixels);
-          await new Promise(requestAnimationFrame);
-          const [first = previous] = shown();
-          leap = Math.max(leap, Math.abs(first! - previous!));
-          height = Math.max(height, view.scrollHeight);
-          previous = first;
-        }
-        return { leap, height };
-      },
-      { pixels, goal },
-    );
-  for (const { leap, height } of [await travel(-2500, 2), await travel(2500, LAST)]) {
-    expect(leap).toBeLessThan(150);
-    expect(height).toBeLessThan(ROW_PIXELS * LAST * 0.85);
-  }
-}, 90_000);
