@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { AnyMessage } from '@agentclientprotocol/sdk';
 import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
@@ -11,7 +10,6 @@ const MAX_MIB_PER_WINDOW = 64;
 const QUOTED_CHARACTERS = 200;
 const NEWLINE = 0x0a;
 
-/** Splits an agent's output into lines, and lets other work run between any two of them. */
 export async function* linesOf(output: AsyncIterable<Buffer>): AsyncGenerator<string> {
   let parts: Buffer[] = [];
   let bytes = 0;
@@ -29,8 +27,6 @@ export async function* linesOf(output: AsyncIterable<Buffer>): AsyncGenerator<st
       yield Buffer.concat(parts).toString();
       parts = [];
       bytes = 0;
-      // This also keeps the order: each message is fully handled before the next is read.
-      await nextTurn();
     }
   }
 }
