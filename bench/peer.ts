@@ -22,7 +22,7 @@ export interface Frame {
   readonly error?: { readonly message: string };
 }
 
-/** One end of a JSON-RPC WebSocket that corks its socket for one turn of the event loop. */
+/** One end of a JSON-RPC WebSocket that corks its socket for one tick. */
 export class Peer {
   readonly #webSocket: WebSocket;
   readonly #socket: Duplex;
@@ -75,7 +75,7 @@ export class Peer {
   #send(frame: object): void {
     if (this.#socket.writableCorked === 0) {
       this.#socket.cork();
-      setImmediate(() => {
+      process.nextTick(() => {
         this.#socket.uncork();
       });
     }
