@@ -45,7 +45,9 @@ const exportList = forOperator
   .handler(async ({ context, input }): Promise<File> => {
     const query = { ...input, limit: MAX_EXPORTED_ROWS, excerpts: true };
     const rows = await context.parts.history.delegations(query);
-    return new File([csvOf(rows)], 'delegations.csv', { type: 'text/csv' });
+    const name =
+      rows.length < MAX_EXPORTED_ROWS ? 'delegations' : `newest-${rows.length}-delegations`;
+    return new File([csvOf(rows)], `${name}.csv`, { type: 'text/csv' });
   });
 
 export const history = { health, run, exportRun, exportList };

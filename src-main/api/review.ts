@@ -1,5 +1,6 @@
 import { relative, sep } from 'node:path';
 import { z } from 'zod';
+import { realPathOf } from '../sessions/folder.ts';
 import type { SessionRecord, SessionView } from '../sessions/view.ts';
 import { OPERATOR, type ApiParts } from './parts.ts';
 import { byId, forOperator, found, promptText } from './procedure.ts';
@@ -56,7 +57,9 @@ export const comment = forOperator
     const agent = localAgent(parts, { name: author.agent }, author.namespace);
     const briefed = `${prompt}\n\nThe task for which the changes were made began: ${author.title}`;
     const request = { prompt: briefed, thread: id, mode: 'run', initiator: OPERATOR } as const;
-    return (await parts.sessions.start(agent, request)).view();
+    return (
+      await parts.sessions.start(agent, { ...request, confinement: author.confinement })
+    ).view();
   });
 
 /** The author made the latest edit. With no edit, it is the newest session that may write. */
@@ -87,7 +90,7 @@ async function editsOf(
       if (event.type !== 'call' || event.status !== 'completed') continue;
       const { id, kind, paths, diffs } = event.call;
       const named = [...(kind === 'edit' ? paths : []), ...diffs.map(({ path }) => path)];
-      const within = named.map((path) => relative(top, path).replaceAll(sep, '/'));
+      const within = named.map((path) => relative(top, realPathOf(cwd, path)).replaceAll(sep, '/'));
       if (named.length > 0)
         byCall.set(id, { session, agent, cwd, seq, at, paths: [...new Set(within)] });
     }

@@ -38,7 +38,7 @@ const RECENT_RUNS = `
       FROM delegations ORDER BY id DESC LIMIT ${RECENT_ROWS}))
   WHERE place <= ? ORDER BY id DESC`;
 
-const [ALIAS, PROMPT, RESULT, ERROR] = [1, 13, 14, 15] as const;
+const [ALIAS, REASON, PROMPT, RESULT, ERROR] = [1, 12, 13, 14, 15] as const;
 
 export class DelegationTable {
   readonly #database: DatabaseSync;
@@ -57,7 +57,7 @@ export class DelegationTable {
 
   write(row: DelegationRow, privateNamespaces: ReadonlySet<string>): void {
     const [id, , namespace] = row;
-    for (const column of [ALIAS, PROMPT, RESULT, ERROR]) {
+    for (const column of [ALIAS, REASON, PROMPT, RESULT, ERROR]) {
       const text = row[column];
       if (text !== null) row[column] = this.#mask.text(text);
     }

@@ -21,6 +21,7 @@ export interface SessionRequest {
   readonly cwd?: string;
   readonly thread?: string;
   readonly paused?: boolean;
+  readonly confinement?: SessionSetup['confinement'];
 }
 
 /** The live sessions. One that has ended is in history alone. */
@@ -96,7 +97,7 @@ export class Sessions implements Disposable {
   }
 
   async start(agent: LocalAgent, request: SessionRequest): Promise<Session> {
-    const { initiator, prompt, mode, thread: binding = 'auto' } = request;
+    const { initiator, prompt, mode, confinement, thread: binding = 'auto' } = request;
     const id = newId();
     const typed = request.cwd ?? agent.cwd;
     const cwd = this.#folderFor(id, typed);
@@ -104,7 +105,16 @@ export class Sessions implements Disposable {
     else if (typed !== undefined) await prepareFolder(cwd, this.#parts.home);
     // In this order, a refusal leaves no session behind.
     const stored = this.#enqueue({ id, agent }, initiator, prompt);
-    const session = this.#open({ id, agent, from: initiator.id, prompt, mode, cwd, binding });
+    const session = this.#open({
+      id,
+      agent,
+      from: initiator.id,
+      prompt,
+      mode,
+      cwd,
+      binding,
+      confinement,
+    });
     if (request.paused) session.checkpoint.pause('person', 'pause-tree');
     await stored;
     return session;

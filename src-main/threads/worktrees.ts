@@ -108,8 +108,16 @@ export class Worktrees {
   }
 
   discard(id: string): Promise<{ keptBranch?: string }> {
-    return this.#withThread(id, (thread) => {
+    return this.#withThread(id, async (thread) => {
       refuseRemoval(thread, this.#dependents(thread));
+      // Without its repository git can remove nothing, and the files would be left unlisted.
+      const { root, repository } = thread.worktree;
+      if ((await exists(root)) && !(await exists(repository))) {
+        refuseRemoval(
+          thread,
+          `its repository is no longer at ${repository}. Put that back, or delete the folder yourself.`,
+        );
+      }
       return this.#delete(thread, { withCommits: true });
     });
   }

@@ -55,6 +55,14 @@ test('with ask, "always" covers the one call only', async () => {
   }
   await answer;
   expect(['a', 'b', '../c'].filter((name) => existsSync(join(fleet.cwd, name)))).toEqual(['a']);
+
+  // A review's comments bring the sender's words along, so their follow-up is confined too.
+  const { thread = '', confinement } = (await fleet.operator.sessions.list()).items[0]!;
+  const comment = { path: 'a', side: 'after', line: 1, quote: 'x', text: 'Why?' } as const;
+  const followUp = await fleet.operator.threads.comment({ id: thread, comments: [comment] });
+  expect([followUp.confinement, confinement]).toEqual(
+    Array(2).fill({ folder: fleet.cwd, approval: 'ask' }),
+  );
 });
 
 test("a workflow's steps stay confined, also when the run is retried", async () => {

@@ -142,6 +142,7 @@ describe('a session', () => {
       '<script>document.title = 1</script>',
       '![pixel](pixel.png) [click](javascript:document.title=1)',
       '<style>* { display: none }</style><form><button>Allow</button></form>',
+      '<code> <a/href="&#104;ttps&#58;//other.example/">the docs, if a<b then stop',
     ];
     await start([`say **Hostile:** ${hostile.join(' ')}`]);
     const transcript = region('Transcript');
@@ -150,6 +151,7 @@ describe('a session', () => {
     const message = transcript.locator('p', { has: page.locator('strong') });
     await expectText(message, hostile[0] ?? '');
     await expectText(message, 'click (javascript:document.title=1)');
+    await expectText(message, 'if a<b then stop');
     expect(await transcript.locator('img, script, style, form, a, button').count()).toBe(0);
     expect(await page.title()).toBe('Flotilla');
   });

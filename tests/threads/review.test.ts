@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { startTestFleet } from '../support/fleet.ts';
 import { commit, filesIn, git, setUp, write } from './repository.ts';
@@ -38,6 +38,14 @@ test('a discard must be confirmed, and takes the worktree and the branch', async
   expect(existsSync(folder)).toBe(false);
   expect(git(repo, 'for-each-ref', 'refs/heads/flotilla', 'refs/flotilla')).toBe('');
   expect(filesIn(repo)).toEqual({ a: '1' });
+});
+
+test('a discard is refused while the repository is away, and the worktree stays listed', async () => {
+  const { threads, repo, fork } = await setUp({ a: '1' });
+  const { id } = await fork();
+  renameSync(repo, `${repo}-moved`);
+  await expect(threads.discard(id)).rejects.toThrow('no longer at');
+  expect(await threads.worktrees()).toMatchObject([{ id }]);
 });
 
 test.for([

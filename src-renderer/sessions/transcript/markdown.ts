@@ -19,6 +19,8 @@ const marked = new Marked({
   breaks: true,
   renderer: {
     html: ({ text }) => asText(text),
+    // After an inline <code> or <script>, marked takes text for HTML that needs no escaping.
+    text: (token) => ('escaped' in token && token.escaped ? asText(token.text) : false),
     image: ({ raw }) => asText(raw),
     link({ href, text, tokens }) {
       return text === href
