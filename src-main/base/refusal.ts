@@ -1,12 +1,6 @@
 /** Why a request was turned down. Each way in maps these to its own codes. */
 export type RefusalKind =
-  | 'invalid'
-  | 'not-found'
-  | 'denied'
-  | 'conflict'
-  | 'saturated'
-  | 'unreachable'
-  | 'unavailable';
+  'invalid' | 'not-found' | 'denied' | 'conflict' | 'saturated' | 'unreachable' | 'unavailable';
 
 /** An expected "no", whose message names the cause and is fit to show to the caller. */
 export class Refusal extends Error {

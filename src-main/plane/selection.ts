@@ -49,10 +49,7 @@ export function requireTarget(roster: Roster, search: Search, rules: Rules): Mem
   const member = select(roster, search, rules);
   if (!member) {
     const fit = search.brief?.confinement ? ' and has a gate that stops every call' : '';
-    throw new Refusal(
-      'not-found',
-      `no agent in ${namespace} matches ${nameOf(target)}${fit}`,
-    );
+    throw new Refusal('not-found', `no agent in ${namespace} matches ${nameOf(target)}${fit}`);
   }
   if (isFull(member) && (!rules.waits || member.capacity === 0)) {
     throw new Refusal('saturated', `every match for ${nameOf(target)} is at capacity`);
