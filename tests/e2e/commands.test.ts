@@ -61,6 +61,10 @@ test('the palette, the menu and a key each step once, and only the session on sc
   await dialog().getByRole('combobox').fill('(no such');
   await expectText(dialog(), 'Nothing matches.');
   await press('Escape');
+  await app.page
+    .locator('dialog')
+    .getByRole('combobox', { includeHidden: true })
+    .waitFor({ state: 'detached' });
   await expectHeld('a');
 
   await fromPalette('STEP');

@@ -1,5 +1,6 @@
 import { processTable, type ProcessRow } from '../../base/process/table.ts';
 import type { ProcessTree } from '../../base/process/tree.ts';
+import { programPath } from '../../base/programs.ts';
 import type { CallUpdate } from './calls.ts';
 
 /** Tells what shell calls left running from the agent's own helpers, by when each was born. */
@@ -23,7 +24,9 @@ export class BackgroundWatch {
   async commandsIn(tree: ProcessTree): Promise<string[]> {
     const [first] = this.#finished;
     if (!first) return [];
-    const members = await tree.members();
+    // The hook of a held call may have been born while the call before it ran.
+    const hook = programPath('codex-hook');
+    const members = (await tree.members()).filter(({ command }) => !command.includes(hook));
     const commandOf = ({ parent, bornAt, command }: ProcessRow): string | undefined => {
       if (parent === process.pid || bornAt < first.from) return undefined;
       const call = this.#finished.find(({ from, to }) => from <= bornAt && bornAt <= to);
