@@ -1,10 +1,15 @@
 import { z } from 'zod';
+import { Refusal } from '../base/refusal.ts';
 import type { DelegationPage, StoredDelegation } from '../history/views.ts';
 import { recordOf, type DelegationRecord, type DelegationRequest } from '../plane/delegation.ts';
+import * as family from '../sessions/family.ts';
+import type { Session } from '../sessions/session.ts';
+import type { SessionView } from '../sessions/view.ts';
 import { requestAgain } from './again.ts';
 import { filterSchema } from './history-filter.ts';
 import { CANCELLED, OPERATOR, type ApiParts } from './parts.ts';
 import { byId, forOperator, found, promptText } from './procedure.ts';
+import { control } from './sessions.ts';
 import { placeOf, targetSchema } from './targets.ts';
 
 const DEFAULT_PAGE = 50;
@@ -64,7 +69,36 @@ const cancel = forOperator
     return recordFor(parts, id);
   });
 
-export const delegations = { create, get, list, again, cancel };
+const pause = forOperator
+  .route({ method: 'POST', path: '/delegations/{id}/pause', summary: 'Hold its next call' })
+  .input(byId)
+  .handler(({ context, input }) => atGate(context.parts, input.id, family.pause));
+
+const resume = forOperator
+  .route({ method: 'POST', path: '/delegations/{id}/resume', summary: 'Lift its pause' })
+  .input(byId)
+  .handler(({ context, input }) => atGate(context.parts, input.id, family.resume));
+
+const step = forOperator
+  .route({ method: 'POST', path: '/delegations/{id}/step', summary: 'Let one call through' })
+  .input(byId)
+  .handler(({ context, input }) => atGate(context.parts, input.id, family.step));
+
+export const delegations = { create, get, list, again, pause, resume, step, cancel };
+
+/** Controls the session that does the work, with its tree. */
+async function atGate(
+  parts: ApiParts,
+  id: string,
+  act: (session: Session, by: 'person') => void,
+): Promise<SessionView> {
+  const { status, session, to } = await recordFor(parts, id);
+  if (status !== 'running') throw new Refusal('conflict', `The delegation is ${status}.`);
+  if (session === undefined) {
+    throw new Refusal('conflict', `${to} is behind no gate, so its work can only be cancelled.`);
+  }
+  return control(parts, session, (live) => act(live, 'person'));
+}
 
 async function start(parts: ApiParts, request: DelegationRequest): Promise<DelegationRecord> {
   const { work, stored } = parts.router.enqueue(request);

@@ -118,7 +118,7 @@ const transcript = forOperator
 
 export const sessions = { list, get, start, pause, resume, step, cancel, prompt, transcript };
 
-async function control(
+export async function control(
   parts: ApiParts,
   id: string,
   act: (session: Session) => unknown,

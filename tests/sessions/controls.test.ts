@@ -29,6 +29,17 @@ describe('pause, step and resume', () => {
     expect(files()).toEqual(['a', 'b', 'c']);
   });
 
+  test("a delegation's controls are those of its session", async () => {
+    const { operator, id, reaches, files } = await started(THREE_WRITES, { paused: true });
+    const work = { id: (await reaches(id, 'paused')).delegation! };
+    await operator.delegations.step(work);
+    expect(await reaches(id, 'paused')).toMatchObject({ calls: 1 });
+    await operator.delegations.resume(work);
+    await reaches(id, 'completed');
+    expect(files()).toEqual(['a', 'b', 'c']);
+    await expect(operator.delegations.pause(work)).rejects.toThrow('The delegation is completed.');
+  });
+
   test('it is pausing while a call runs', async () => {
     const waits = 'shell touch begun; until [ -e go ]; do sleep 0.02; done\nwrite late x';
     const { sessions, id, reaches, files, cwd } = await started(waits);
