@@ -8,7 +8,7 @@ import { Discovery } from '../runtimes/discovery/discovery.ts';
 import { describe, type Checkup, type KeychainCheck } from './doctor-report.ts';
 import { checkPort } from './port-check.ts';
 
-type OpenKeychain = (home: Home) => Promise<{ readonly status: KeychainCheck }>;
+export type OpenKeychain = (home: Home) => Promise<{ readonly status: KeychainCheck }>;
 
 /** Looks at the machine as the Agents screen does. It takes no lock and writes nothing. */
 export async function doctor(openKeychain: OpenKeychain, { json = false }): Promise<void> {
