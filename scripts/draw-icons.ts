@@ -6,6 +6,7 @@ import type { Activity } from '../src-main/api/views.ts';
 
 const FOLDER = 'resources/icons';
 const TRAY_PIXELS = 22;
+const TEMPLATE_PIXELS = 16;
 const APP_PIXELS = 512;
 
 /** A sailing boat, drawn on the same 32 by 32 grid as everything else. */
@@ -37,6 +38,12 @@ const APP = `
     <path d="${BOAT}" transform="translate(4.3 6.3) scale(.78)"/>
   </g>`;
 
+/** For macOS, which uses only an image's opacity: the ground stays, and the glyph is cut out. */
+function asTemplate(shapes: string): string {
+  const stencil = shapes.replace(/#\w+/g, (colour) => (colour === '#fff' ? '#000' : '#fff'));
+  return `<mask id="m">${stencil}</mask><rect width="32" height="32" mask="url(#m)"/>`;
+}
+
 function draw(name: string, shapes: string, pixels: number): void {
   const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32">${shapes}</svg>`;
   const image = new Resvg(svg, { fitTo: { mode: 'width', value: pixels } }).render();
@@ -48,4 +55,6 @@ draw('app', APP, APP_PIXELS);
 for (const [activity, shapes] of Object.entries(TRAY)) {
   draw(`tray-${activity}`, shapes, TRAY_PIXELS);
   draw(`tray-${activity}@2x`, shapes, 2 * TRAY_PIXELS);
+  draw(`tray-${activity}Template`, asTemplate(shapes), TEMPLATE_PIXELS);
+  draw(`tray-${activity}Template@2x`, asTemplate(shapes), 2 * TEMPLATE_PIXELS);
 }

@@ -32,6 +32,17 @@ const test: Task = async (...args) => {
   await tool('vitest', 'vitest', 'run', ...args);
 };
 
+const dist: Task = async (...formats) => {
+  await buildQuietly();
+  await node('scripts/packaging/pack.ts', ...formats);
+};
+
+const testPackage: Task = async (...args) => {
+  await installSystemPackages(TEST_PACKAGES);
+  await dist('deb');
+  await node('tests/package/run.ts', ...args);
+};
+
 const bench: Task = async (...args) => {
   await buildQuietly();
   await node('bench/run.ts', ...args);
@@ -58,6 +69,10 @@ const TASKS: Partial<Record<string, Task>> = {
   start,
   build,
   test,
+  'test:package': testPackage,
+  dist,
+  // npm runs this before it packs, and to install from git.
+  prepare: buildQuietly,
   bench,
   lint,
   check,

@@ -40,7 +40,7 @@ export function micromamba(...args) {
 export function cached(name, description, make) {
   const folder = join(cacheFolder(), name);
   if (existsSync(folder)) return folder;
-  console.error(`Installing ${description} from conda-forge into ${folder}`);
+  console.error(`Installing ${description} into ${folder}`);
   mkdirSync(cacheFolder(), { recursive: true });
   const staging = mkdtempSync(`${folder}-staging-`);
   try {

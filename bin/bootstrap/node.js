@@ -10,7 +10,8 @@ const NODE_MAJOR = 24;
 export function supportedNode() {
   if (Number.parseInt(process.versions.node) >= NODE_MAJOR) return process.execPath;
   try {
-    return join(cached(`node-${NODE_MAJOR}`, `Node ${NODE_MAJOR}`, install), 'bin', 'node');
+    const folder = cached(`node-${NODE_MAJOR}`, `Node ${NODE_MAJOR} from conda-forge`, install);
+    return join(folder, 'bin', 'node');
   } catch (error) {
     console.error(
       `Flotilla needs Node ${NODE_MAJOR} or newer, and this is Node ${process.versions.node}. ` +

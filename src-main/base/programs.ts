@@ -14,12 +14,23 @@ export const PROGRAMS = {
 
 export const packageRoot = dirname(findPackageJSON(import.meta.url) ?? '');
 
+/** In an installed app the root is an archive, into which only Electron can see. */
+export const isPackaged = extname(packageRoot) === '.asar';
+const rootOnDisk = isPackaged ? `${packageRoot}.unpacked` : packageRoot;
+
 const runningFromSource = extname(import.meta.filename) === '.ts';
 
 export function programPath(name: keyof typeof PROGRAMS): string {
-  return join(packageRoot, runningFromSource ? PROGRAMS[name] : `out/main/${name}.js`);
+  // OpenCode loads its plug-in itself. Flotilla's own runtime runs the rest.
+  const root = name === 'opencode-plugin' ? rootOnDisk : packageRoot;
+  return join(root, runningFromSource ? PROGRAMS[name] : `out/main/${name}.js`);
 }
 
 export function resourcePath(...segments: string[]): string {
-  return join(packageRoot, 'resources', ...segments);
+  return join(rootOnDisk, 'resources', ...segments);
+}
+
+/** The npm that Flotilla carries, since the machine may have none. */
+export function npmPath(): string {
+  return join(dirname(findPackageJSON('npm', import.meta.url) ?? ''), 'bin', 'npm-cli.js');
 }

@@ -1,5 +1,5 @@
 import { relay } from '../../bin/bootstrap/relay.js';
-import { packageRoot } from '../base/programs.ts';
+import { isPackaged, packageRoot } from '../base/programs.ts';
 import { Refusal } from '../base/refusal.ts';
 import { hasDisplay } from './display.ts';
 import { electronProgram, sandboxFlags } from './electron-runtime.ts';
@@ -12,5 +12,8 @@ export async function openApp({ port }: { readonly port?: number } = {}): Promis
   // Terminals inside Electron-based editors may set this, and it would turn the app into Node.
   delete process.env.ELECTRON_RUN_AS_NODE;
   const portFlags = port === undefined ? [] : [`--port=${port}`];
-  process.exitCode = await relay(electronProgram(), [packageRoot, ...sandboxFlags(), ...portFlags]);
+  const flags = [...sandboxFlags(), ...portFlags];
+  process.exitCode = await (isPackaged
+    ? relay(process.execPath, flags)
+    : relay(electronProgram(), [packageRoot, ...flags]));
 }

@@ -7,6 +7,7 @@ import type { ApiClient } from '../api/index.ts';
 import { homeFrom, type Home } from '../base/home.ts';
 import { onStopSignal } from '../base/signals.ts';
 import { parsePort } from '../cli/port.ts';
+import { APP_ID } from './app-id.ts';
 import { Commander } from './commander.ts';
 import { confirmQuit, reportFailure } from './dialogs.ts';
 import { follow, type Glance } from './follow.ts';
@@ -40,6 +41,9 @@ export function runDesktop(startFleet: StartFleet): void {
     app.exit();
     return;
   }
+  // Windows shows notifications only under the id of the installer's shortcut, or of a program.
+  if (process.platform === 'win32')
+    app.setAppUserModelId(app.isPackaged ? APP_ID : process.execPath);
   confinePages();
   // Spares Electron building its default menu.
   Menu.setApplicationMenu(null);

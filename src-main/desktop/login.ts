@@ -22,7 +22,11 @@ export async function setStartAtLogin(home: Home, openAtLogin: boolean): Promise
   } else if (openAtLogin) {
     // A login session lacks what the person's shell adds to PATH, where the agents are found.
     const environment = [`FLOTILLA_HOME=${home.root}`, `PATH=${process.env.PATH ?? ''}`];
-    const command = ['env', ...environment, process.execPath, ...launchArguments()];
+    // An AppImage is mounted in another place each time.
+    const { APPDIR, APPIMAGE } = process.env;
+    const program =
+      APPDIR && APPIMAGE && process.execPath.startsWith(APPDIR) ? APPIMAGE : process.execPath;
+    const command = ['env', ...environment, program, ...launchArguments()];
     await mkdir(dirname(autostartFile()), { recursive: true });
     await writeFile(autostartFile(), autostartEntry(command));
   } else {

@@ -67,5 +67,7 @@ export class FleetTray implements Disposable {
 }
 
 function iconFor(activity: Activity): string {
-  return resourcePath('icons', `tray-${activity}.png`);
+  // macOS tints an image with this ending to suit the menu bar.
+  const ending = process.platform === 'darwin' ? 'Template' : '';
+  return resourcePath('icons', `tray-${activity}${ending}.png`);
 }

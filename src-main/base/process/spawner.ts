@@ -1,9 +1,9 @@
-import { spawn } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
+import crossSpawn from 'cross-spawn';
 import which from 'which';
 import type { Clock } from '../clock.ts';
 import type { Log } from '../log.ts';
@@ -69,7 +69,8 @@ export class Spawner implements AsyncDisposable {
 
     const since = processTable.now();
     const detached = process.platform !== 'win32';
-    const child = spawn(file, argv, { cwd, env: childEnv, detached, windowsHide: true });
+    // On Windows, Node itself refuses a .cmd file, which is how npm installs every command.
+    const child = crossSpawn.spawn(file, argv, { cwd, env: childEnv, detached, windowsHide: true });
     // Without a pid, this rejects with the reason.
     if (child.pid === undefined) await once(child, 'spawn');
     const tree = new ProcessTree({ child, tag, since }, this.#clock, this.#log);

@@ -8,6 +8,9 @@ import { within } from './within.ts';
 
 /** How long the first process has to leave by itself once its input is closed. */
 const EXIT_GRACE_MS = 500;
+/** By its path, as Windows looks for a bare name in the current folder first. */
+const TASKKILL = `${process.env.SystemRoot ?? 'C:\\Windows'}\\System32\\taskkill.exe`;
+const NO_CONSOLE = { windowsHide: true };
 
 export interface TreeOrigin {
   readonly child: ChildProcessWithoutNullStreams;
@@ -71,7 +74,7 @@ export class ProcessTree {
   /** The last resort, for when Flotilla exits and nothing can be awaited. */
   killNow(): void {
     if (this.#gone) return;
-    if (this.#needsTaskkill) spawnSync('taskkill', this.#taskkillArgs, { windowsHide: true });
+    if (this.#needsTaskkill) spawnSync(TASKKILL, this.#taskkillArgs, NO_CONSOLE);
     this.#members.killNow();
   }
 
@@ -79,7 +82,7 @@ export class ProcessTree {
     // Look first: a parent that exits takes the link to its children with it.
     await this.members();
     if (this.#needsTaskkill) {
-      await new Promise((done) => execFile('taskkill', this.#taskkillArgs, done));
+      await new Promise((done) => execFile(TASKKILL, this.#taskkillArgs, NO_CONSOLE, done));
     }
     this.stdin.end();
     await within(this.#clock, EXIT_GRACE_MS, this.exited);

@@ -1,14 +1,13 @@
 import { createHash } from 'node:crypto';
 import { access, cp, readFile, rename, rm } from 'node:fs/promises';
-import { findPackageJSON } from 'node:module';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { PassThrough } from 'node:stream';
 import type { Mask } from '../../base/mask.ts';
 import { nodeProgram } from '../../base/process/node-program.ts';
 import { OutputTail } from '../../base/process/output-tail.ts';
 import type { Spawner } from '../../base/process/spawner.ts';
-import { resourcePath } from '../../base/programs.ts';
+import { npmPath, resourcePath } from '../../base/programs.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { PRESETS, type PresetName } from './presets/index.ts';
 
@@ -95,8 +94,7 @@ export class Adapters {
   }
 
   async #runNpm(cwd: string, onFetched: (count: number) => void): Promise<void> {
-    const npm = join(dirname(findPackageJSON('npm', import.meta.url) ?? ''), 'bin', 'npm-cli.js');
-    const program = nodeProgram(npm, ...NPM_CI, NPM_PROGRESS);
+    const program = nodeProgram(npmPath(), ...NPM_CI, NPM_PROGRESS);
     const tree = await this.#spawner.spawn({ ...program, cwd, inherit: [NPM_SETTINGS] });
     tree.stdout.resume();
     const errors = new PassThrough();
