@@ -1,5 +1,6 @@
 import type { Events } from '../base/bus.ts';
 import { sleep } from '../base/clock.ts';
+import { answersWith } from './openapi.ts';
 import type { ApiParts } from './parts.ts';
 import { forOperator } from './procedure.ts';
 import type { Topic } from './views.ts';
@@ -37,7 +38,12 @@ const TOPICS_OF = {
 } as const satisfies Partial<Record<keyof Events, readonly Topic[]>>;
 
 export const changes = forOperator
-  .route({ method: 'GET', path: '/changes', summary: 'A stream that names what to read again' })
+  .route({
+    method: 'GET',
+    path: '/changes',
+    summary: 'A stream that names what to read again',
+    spec: answersWith("Each event's data is a JSON list of topics.", 'text/event-stream'),
+  })
   .handler(({ context, signal }) => watch(context.parts, signal));
 
 /** Names pile up in a set, so a slow reader costs nothing. The first batch is empty. */

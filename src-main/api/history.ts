@@ -3,6 +3,7 @@ import { Refusal } from '../base/refusal.ts';
 import type { AgentHealth, RunPage } from '../history/views.ts';
 import { csvOf, markdownOf } from './exports.ts';
 import { filterSchema } from './history-filter.ts';
+import { answersWith } from './openapi.ts';
 import type { ApiParts } from './parts.ts';
 import { byId, forOperator, found } from './procedure.ts';
 
@@ -23,7 +24,12 @@ const run = forOperator
   .handler(({ context, input }) => pageOf(context.parts, input.id, input.after, ENTRIES_PER_PAGE));
 
 const exportRun = forOperator
-  .route({ method: 'GET', path: '/history/runs/{id}/export', summary: 'A tree as a file' })
+  .route({
+    method: 'GET',
+    path: '/history/runs/{id}/export',
+    summary: 'A tree as a file',
+    spec: answersWith('The file.', 'text/markdown', 'application/json'),
+  })
   .input(byId.extend({ format: z.enum(['markdown', 'json']).default('markdown') }))
   .handler(async ({ context, input: { id, format } }): Promise<File> => {
     const page = await pageOf(context.parts, id, 0, MAX_EXPORTED_ENTRIES);
@@ -40,7 +46,12 @@ const exportRun = forOperator
   });
 
 const exportList = forOperator
-  .route({ method: 'GET', path: '/history/export', summary: 'The newest matches as CSV' })
+  .route({
+    method: 'GET',
+    path: '/history/export',
+    summary: 'The newest matches as CSV',
+    spec: answersWith('The file.', 'text/csv'),
+  })
   .input(filterSchema)
   .handler(async ({ context, input }): Promise<File> => {
     const query = { ...input, limit: MAX_EXPORTED_ROWS, excerpts: true };

@@ -3,10 +3,12 @@ import type { AgentEntry } from '../runtimes/agent-schema.ts';
 import { changes } from './changes.ts';
 import { delegations } from './delegations.ts';
 import { demo } from './demo.ts';
+import { events } from './events.ts';
 import { history } from './history.ts';
 import { inbox } from './inbox.ts';
 import { keys, secrets } from './keys.ts';
 import { controlPlaneState, lobby } from './lobby.ts';
+import { describing } from './openapi.ts';
 import { breakpoints, grants } from './orders.ts';
 import type { ApiParts } from './parts.ts';
 import type { Caller } from './procedure.ts';
@@ -22,6 +24,7 @@ import { wiring } from './wiring.ts';
 const procedures = {
   status,
   changes,
+  events,
   lobby,
   controlPlaneState,
   pauseAll,
@@ -57,10 +60,11 @@ export function createApi(parts: ApiParts) {
   const registry: ByUnit = Object.fromEntries(
     units.map((unit) => [unit, registryProcedures(unit)]),
   );
+  const table = { ...procedures, registry };
   return os
     .$context<{ readonly caller: Caller }>()
     .use(({ next }) => next({ context: { parts } }))
-    .router({ ...procedures, registry });
+    .router({ ...table, openapi: describing(table) });
 }
 
 export type { Caller };

@@ -50,7 +50,7 @@ export const secrets = {
 
   set: forOperator
     .route({ method: 'PUT', path: '/secrets/{name}', summary: 'Store a secret' })
-    .input(byName.extend({ value: z.string() }))
+    .input(byName.extend({ value: z.string().meta({ writeOnly: true }) }))
     .handler(async ({ context, input: { name, value } }) => {
       await context.parts.secrets.set(name, value);
       return { name };

@@ -34,15 +34,25 @@ export const controlPlaneState = forOperator
     };
   });
 
-function lobbyFor(caller: Caller, { roster, router, events, mask, policy }: ApiParts): Lobby {
-  const only = caller.kind === 'observer' ? caller.namespace : undefined;
-  const visible = ({ namespace }: { namespace: string }): boolean =>
-    (only ?? namespace) === namespace;
-  const showsContent = only === undefined || !policy().namespace(only).metadataOnly;
-  const startOf = (text?: string): string | undefined =>
+/** As much of a prompt, result or reason as the caller's lobby shows. */
+export function excerptsFor(
+  caller: Caller,
+  { mask, policy }: ApiParts,
+): (text?: string) => string | undefined {
+  const showsContent =
+    caller.kind === 'operator' || !policy().namespace(caller.namespace).metadataOnly;
+  return (text) =>
     showsContent && text !== undefined
       ? excerpt(mask.text(text.slice(0, MASKED_CHARS)))
       : undefined;
+}
+
+function lobbyFor(caller: Caller, parts: ApiParts): Lobby {
+  const { roster, router, events } = parts;
+  const only = caller.kind === 'observer' ? caller.namespace : undefined;
+  const visible = ({ namespace }: { namespace: string }): boolean =>
+    (only ?? namespace) === namespace;
+  const startOf = excerptsFor(caller, parts);
 
   const live = router.live().filter(visible).toArray();
   const namespaces = only === undefined ? roster.namespaces() : [only];
@@ -59,7 +69,7 @@ function lobbyFor(caller: Caller, { roster, router, events, mask, policy }: ApiP
   };
 }
 
-function rowOf(member: Member): RosterRow {
+export function rowOf(member: Member): RosterRow {
   const { id, arrival, namespace, name, type, kind, instanceId, labels, capacity, gate } = member;
   const { description, serving } = member;
   const active = serving.size;

@@ -1,5 +1,4 @@
 import { readFile, rm } from 'node:fs/promises';
-import writeFileAtomic from 'write-file-atomic';
 import type { Home } from './home.ts';
 import { Refusal } from './refusal.ts';
 
@@ -10,6 +9,8 @@ export interface AdminAccess {
 }
 
 export async function writeAdminFile(home: Home, access: AdminAccess): Promise<void> {
+  // Loaded here, since every command reads this file and none writes it.
+  const { default: writeFileAtomic } = await import('write-file-atomic');
   await writeFileAtomic(home.adminFile, JSON.stringify(access), { mode: 0o600, fsync: false });
 }
 
@@ -17,9 +18,14 @@ export async function removeAdminFile(home: Home): Promise<void> {
   await rm(home.adminFile, { force: true });
 }
 
+export function notRunning({ root }: Home): Refusal {
+  const remedy = 'Start one with `flotilla` or `flotilla serve`.';
+  return new Refusal('unreachable', `No Flotilla is running for ${root}. ${remedy}`);
+}
+
 export async function readAdminFile(home: Home): Promise<AdminAccess> {
   const text = await readFile(home.adminFile, 'utf8').catch(() => {
-    throw new Refusal('unavailable', `No Flotilla is running for ${home.root}.`);
+    throw notRunning(home);
   });
   return JSON.parse(text) as AdminAccess;
 }

@@ -1,0 +1,78 @@
+import type { OpenAPI } from '@orpc/openapi';
+import type { AnyRouter } from '@orpc/server';
+import manifest from '../../package.json' with { type: 'json' };
+import { forOperator } from './procedure.ts';
+
+type Operation = OpenAPI.OperationObject;
+
+const ERROR_RESPONSE: OpenAPI.ResponseObject = {
+  description: 'A refusal, whose message names the cause.',
+  content: {
+    'application/json': {
+      schema: {
+        type: 'object',
+        required: ['code', 'status', 'message'],
+        properties: {
+          code: { type: 'string' },
+          status: { type: 'integer' },
+          message: { type: 'string' },
+        },
+      },
+    },
+  },
+};
+
+const JSON_RESPONSE: OpenAPI.ResponseObject = {
+  description: "JSON. No schema is declared for it; Flotilla's manual names its fields.",
+  content: { 'application/json': {} },
+};
+
+/** The `spec` of a route that answers with something other than JSON. */
+export function answersWith(
+  description: string,
+  ...types: string[]
+): (operation: Operation) => Operation {
+  const content = Object.fromEntries(types.map((type) => [type, {}]));
+  return (operation: Operation): Operation => ({
+    ...operation,
+    responses: { 200: { description, content } },
+  });
+}
+
+/** The procedure that describes a table of procedures. The document is made when first asked for. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- oRPC infers it
+export function describing(table: AnyRouter) {
+  let document: Promise<Blob> | undefined;
+  return forOperator
+    .route({ method: 'GET', path: '/openapi.json' })
+    .handler(() => (document ??= generate(table)));
+}
+
+async function generate(table: AnyRouter): Promise<Blob> {
+  const [{ OpenAPIGenerator }, { ZodToJsonSchemaConverter }] = await Promise.all([
+    import('@orpc/openapi'),
+    import('@orpc/zod/zod4'),
+  ]);
+  const generator = new OpenAPIGenerator({ schemaConverters: [new ZodToJsonSchemaConverter()] });
+  const document = await generator.generate(table, {
+    info: { title: manifest.productName, version: manifest.version },
+    servers: [{ url: '/api' }],
+    security: [{ key: [] }],
+    components: {
+      securitySchemes: { key: { type: 'http', scheme: 'bearer', description: 'The admin key' } },
+      responses: { Refusal: ERROR_RESPONSE },
+    },
+  });
+  const operations = Object.values(document.paths ?? {}).flatMap(
+    (methods) => Object.values(methods ?? {}) as Operation[],
+  );
+  for (const operation of operations) {
+    const success = operation.responses?.[200] as OpenAPI.ResponseObject;
+    operation.responses = {
+      // oRPC says "OK", with a schema that allows anything, where a route declares nothing.
+      200: success.description === 'OK' ? JSON_RESPONSE : success,
+      default: { $ref: '#/components/responses/Refusal' },
+    };
+  }
+  return new Blob([JSON.stringify(document)], { type: 'application/json' });
+}
