@@ -17,11 +17,13 @@ export function pastView(record: SessionRecord): SessionView {
   return { ...record, ...atRest, live: false, pauseRequested: false, stalled: false };
 }
 
-/** Puts each session that the last run left unfinished in the Inbox. */
+/** Puts each session that the last run left unfinished in the Inbox, and keeps it meanwhile. */
 export async function offerInterrupted(parts: ApiParts): Promise<void> {
   const { history, questions, bus, clock } = parts;
-  for (const record of await history.sessions({ limit: SESSIONS_CONSIDERED })) {
-    if (record.state !== 'interrupted' || !standsAlone(parts, record)) continue;
+  const interrupted = await history.sessions({ state: 'interrupted', limit: SESSIONS_CONSIDERED });
+  const offered = interrupted.filter((record) => standsAlone(parts, record));
+  history.spareOnly(new Set(offered.map(({ id }) => id)));
+  for (const record of offered) {
     const { id, agent, title } = record;
     questions.ask(
       {
@@ -48,6 +50,7 @@ export async function offerInterrupted(parts: ApiParts): Promise<void> {
 export async function revive(parts: ApiParts, record: SessionRecord): Promise<Session> {
   const { history, sessions, questions } = parts;
   const { id, namespace, agent, conversation } = record;
+  if (record.guest) throw new Refusal('conflict', `${agent} runs elsewhere. Delegate to it again.`);
   const definition = localAgent(parts, { name: agent }, namespace);
   const turns = await history.delegations({ session: id, limit: TURNS_CONSIDERED });
   const unfinished = turns
@@ -100,7 +103,7 @@ async function carryOn(
 /** Not so if its agent is gone, as the demo's is, or if it is a step, which its workflow redoes. */
 function standsAlone(
   { roster, sessions }: ApiParts,
-  { namespace, agent, from }: SessionRecord,
+  { namespace, agent, from, guest }: SessionRecord,
 ): boolean {
   const definitionOf = (id: string): LocalAgent | undefined => {
     const member = roster
@@ -109,6 +112,7 @@ function standsAlone(
     return member && sessions.definitionOf(member);
   };
   return (
+    !guest &&
     definitionOf(logicalId({ namespace, name: agent })) !== undefined &&
     !definitionOf(from)?.orchestrates
   );

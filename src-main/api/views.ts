@@ -9,7 +9,7 @@ export type * from '../history/views.ts';
 export type { DelegationRecord, DelegationStatus } from '../plane/delegation.ts';
 export type { Role } from '../plane/identity.ts';
 export type { GateLevel } from '../plane/member.ts';
-export type { CallStatus, PlanStep, TranscriptEntry } from '../sessions/transcript.ts';
+export type { CallStatus, PlanStep, Told, TranscriptEntry } from '../sessions/transcript.ts';
 export type { Mode, SessionState, SessionView } from '../sessions/view.ts';
 
 /** The fleet in one word. `paused` means that nothing is acting. */

@@ -1,7 +1,8 @@
-import type { Cause, Delegation } from '../plane/delegation.ts';
+import type { Brief, Cause, Delegation } from '../plane/delegation.ts';
 import type { ChangeRecord } from '../registry/change.ts';
 import type { SessionRecord } from '../sessions/view.ts';
 import type { Batch, DelegationRow, Transcribed } from './messages.ts';
+import type { Terms } from './views.ts';
 
 export const MAX_BACKLOG_MIB = 64;
 const MAX_CHARACTERS = MAX_BACKLOG_MIB * 1024 * 1024;
@@ -106,8 +107,13 @@ function rowOf(delegation: Delegation): DelegationRow {
     isReason ? null : error,
     delegation.usage?.tokens ?? null,
     delegation.usage?.costUsd ?? null,
-    delegation.brief?.confinement ? JSON.stringify(delegation.brief.confinement) : null,
+    delegation.brief ? JSON.stringify(termsOf(delegation.brief)) : null,
   ];
+}
+
+function termsOf({ confinement, ceiling, cwd, thread, parentThread: from }: Brief): Terms {
+  const parentThread = from && { id: from.id, folder: from.folder };
+  return { confinement, ceiling, cwd, thread, parentThread };
 }
 
 /** Names each field, so that nothing which a live view adds, such as a held call, is stored. */
@@ -116,6 +122,7 @@ function sessionRecordOf(view: SessionRecord): SessionRecord {
     id: view.id,
     namespace: view.namespace,
     agent: view.agent,
+    guest: view.guest,
     from: view.from,
     title: view.title,
     mode: view.mode,
@@ -124,6 +131,7 @@ function sessionRecordOf(view: SessionRecord): SessionRecord {
     branch: view.branch,
     parent: view.parent,
     approval: view.approval,
+    ceiling: view.ceiling,
     confinement: view.confinement,
     state: view.state,
     gate: view.gate,

@@ -14,7 +14,7 @@ const SELECT = `
   SELECT id, alias, namespace, initiator AS "from", agent AS "to", status, prompt, result,
     coalesce(error, reason) AS error, parent_id AS parentId, root_id AS rootId, session,
     created_at AS createdAt, started_at AS startedAt, ended_at AS endedAt, tokens,
-    cost_usd AS costUsd, confinement
+    cost_usd AS costUsd, terms
   FROM delegations`;
 
 const UPSERT = `
@@ -38,7 +38,7 @@ const RECENT_RUNS = `
       FROM delegations ORDER BY id DESC LIMIT ${RECENT_ROWS}))
   WHERE place <= ? ORDER BY id DESC`;
 
-const [ALIAS, REASON, PROMPT, RESULT, ERROR] = [1, 12, 13, 14, 15] as const;
+const [ALIAS, REASON, PROMPT, RESULT, ERROR, TERMS] = [1, 12, 13, 14, 15, 18] as const;
 
 export class DelegationTable {
   readonly #database: DatabaseSync;
@@ -57,7 +57,7 @@ export class DelegationTable {
 
   write(row: DelegationRow, privateNamespaces: ReadonlySet<string>): void {
     const [id, , namespace] = row;
-    for (const column of [ALIAS, REASON, PROMPT, RESULT, ERROR]) {
+    for (const column of [ALIAS, REASON, PROMPT, RESULT, ERROR, TERMS]) {
       const text = row[column];
       if (text !== null) row[column] = this.#mask.text(text);
     }
@@ -101,10 +101,10 @@ export class DelegationTable {
   }
 
   #recordOf(row: Record<string, SQLOutputValue>): StoredDelegation {
-    const { tokens, costUsd, confinement, ...columns } = row;
+    const { tokens, costUsd, terms, ...columns } = row;
     const record = withoutNulls(columns);
     if ((tokens ?? costUsd) !== null) record.usage = withoutNulls({ tokens, costUsd });
-    if (typeof confinement === 'string') record.confinement = JSON.parse(confinement);
+    if (typeof terms === 'string') record.terms = JSON.parse(terms);
     return Object.assign(record, this.#private.get(String(row.id))) as unknown as StoredDelegation;
   }
 }

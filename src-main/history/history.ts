@@ -14,6 +14,7 @@ import type {
   DelegationQuery,
   Limits,
   Operations,
+  SessionQuery,
   TranscriptQuery,
 } from './messages.ts';
 import type { RitualStore } from './ritual-run.ts';
@@ -56,6 +57,7 @@ export class History implements AsyncDisposable {
   /** Something was lost; this stays said until Flotilla restarts. */
   #loss?: string;
   #dropped = 0;
+  #offered?: ReadonlySet<string>;
 
   private constructor(parts: HistoryParts, thread: HistoryThread) {
     this.#parts = parts;
@@ -129,8 +131,8 @@ export class History implements AsyncDisposable {
   }
 
   /** Newest first. */
-  sessions({ limit }: { readonly limit: number }): Promise<SessionRecord[]> {
-    return this.#read('sessions', limit);
+  sessions(query: SessionQuery): Promise<SessionRecord[]> {
+    return this.#read('sessions', query);
   }
 
   /** Oldest first. */
@@ -161,7 +163,17 @@ export class History implements AsyncDisposable {
   /** One slice of retention and indexing, which also run by themselves. True if more is left. */
   tidy({ index = true } = {}): Promise<boolean> {
     const { clock, limits } = this.#parts;
-    return this.#read('tidy', { now: clock.now(), limits: limits?.(), index });
+    return this.#read('tidy', {
+      now: clock.now(),
+      limits: limits?.(),
+      offered: this.#offered,
+      index,
+    });
+  }
+
+  /** Of the interrupted sessions, retention spares only these from now on. */
+  spareOnly(offered: ReadonlySet<string>): void {
+    this.#offered = offered;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -3,7 +3,7 @@ import type { DelegationStatus } from '../plane/delegation.ts';
 import type { ChangeRecord } from '../registry/change.ts';
 import type { Run } from '../registry/kind.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
-import type { SessionRecord } from '../sessions/view.ts';
+import type { SessionRecord, SessionState } from '../sessions/view.ts';
 import type { RitualRun, RunQuery } from './ritual-run.ts';
 import type { AgentHealth, RunPage, StoredDelegation } from './views.ts';
 
@@ -29,7 +29,7 @@ export type DelegationRow = [
   tokens: number | null,
   costUsd: number | null,
   /** As JSON. */
-  confinement: string | null,
+  terms: string | null,
 ];
 
 export interface Transcribed {
@@ -66,6 +66,11 @@ export interface DelegationQuery {
   readonly rootId?: string;
 }
 
+export interface SessionQuery {
+  readonly state?: SessionState;
+  readonly limit: number;
+}
+
 export interface TranscriptQuery {
   /** The last `seq` that the caller has; for a tree, the last cursor. */
   readonly after?: number;
@@ -86,6 +91,8 @@ export interface Limits {
 export interface Chores {
   readonly now: number;
   readonly limits?: Limits;
+  /** The interrupted sessions that must stay. Until that is known, all do. */
+  readonly offered?: ReadonlySet<string>;
   readonly index: boolean;
 }
 
@@ -98,7 +105,7 @@ export interface Operations {
   delegations(query: DelegationQuery): Promise<StoredDelegation[]>;
   tree(id: string, query: TranscriptQuery): RunPage | undefined;
   session(id: string): SessionRecord | undefined;
-  sessions(limit: number): SessionRecord[];
+  sessions(query: SessionQuery): SessionRecord[];
   lastSeq(session: string): number;
   transcript(session: string, query: TranscriptQuery): TranscriptEntry[];
   health(now: number, agent?: string): AgentHealth[];

@@ -1,6 +1,7 @@
 import type { DatabaseSync } from 'node:sqlite';
+import type { SessionState } from '../sessions/view.ts';
 import { IN_TREE } from './delegation-table.ts';
-import type { Limits } from './messages.ts';
+import type { Chores } from './messages.ts';
 import type { RitualTable } from './ritual-table.ts';
 import type { SearchIndex } from './search-index.ts';
 import { Statements } from './statements.ts';
@@ -17,7 +18,7 @@ const NEXT = `
 
 const TREE = `
   SELECT delegations.rowid AS row, delegations.id, session, ended_at AS endedAt,
-    state NOT IN ('completed', 'failed', 'cancelled') AS resumable
+    state NOT IN ('completed', 'failed', 'cancelled') AS unfinished, state
   FROM delegations LEFT JOIN sessions ON sessions.id = session WHERE ${IN_TREE}`;
 
 interface Member {
@@ -25,10 +26,11 @@ interface Member {
   id: string;
   session: string | null;
   endedAt: number | null;
-  resumable: number | null;
+  unfinished: number | null;
+  state: SessionState | null;
 }
 
-/** Removes the oldest trees, each one whole, and never one that is live or can be resumed. */
+/** Removes the oldest trees, each one whole, and never one that is live or on offer. */
 export class Retention {
   readonly #database: DatabaseSync;
   readonly #sql: Statements;
@@ -45,7 +47,9 @@ export class Retention {
   }
 
   /** Works while there is time. True if more is left. */
-  enforce({ maxAgeMs, maxBytes }: Limits, now: number, hasTime: () => boolean): boolean {
+  enforce({ limits, now, offered }: Chores, hasTime: () => boolean): boolean {
+    if (!limits) return false;
+    const { maxAgeMs, maxBytes } = limits;
     const expired = now - maxAgeMs;
     const isOver = (): boolean => this.#bytesInUse > maxBytes;
     this.#sql.run('DELETE FROM changes WHERE at < ?', expired);
@@ -53,9 +57,9 @@ export class Retention {
 
     const horizon = isOver() ? now - GRACE_MS : expired;
     const gone: number[] = [];
-    let reached = this.#removeNext(horizon, gone);
+    let reached = this.#removeNext(horizon, offered, gone);
     while (reached < horizon && hasTime() && (reached < expired || isOver())) {
-      reached = this.#removeNext(horizon, gone);
+      reached = this.#removeNext(horizon, offered, gone);
     }
     this.#index.forget(gone);
     const more = reached < horizon && (reached < expired || isOver());
@@ -74,12 +78,14 @@ export class Retention {
   }
 
   /** Removes the next tree if it ended before the horizon, and gives the time that it has come to. */
-  #removeNext(horizon: number, gone: number[]): number {
+  #removeNext(horizon: number, offered: Chores['offered'], gone: number[]): number {
     const next = this.#sql.of(NEXT).get(this.#passed);
     if (!next) return Infinity;
     this.#passed = Number(next.row);
     const tree = this.#sql.of(TREE).all(String(next.rootId)) as unknown as Member[];
-    if (tree.every(({ endedAt, resumable }) => (endedAt ?? Infinity) < horizon && !resumable)) {
+    const isWanted = ({ session, state, unfinished }: Member): boolean =>
+      state === 'interrupted' && offered ? offered.has(session ?? '') : Boolean(unfinished);
+    if (tree.every((member) => (member.endedAt ?? Infinity) < horizon && !isWanted(member))) {
       for (const member of tree) {
         this.#remove(member);
         gone.push(member.row);

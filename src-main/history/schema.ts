@@ -110,4 +110,9 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE spent_claims (digest INTEGER PRIMARY KEY);
   `,
   `ALTER TABLE delegations ADD COLUMN confinement TEXT;`,
+  `
+  ALTER TABLE delegations RENAME COLUMN confinement TO terms;
+  UPDATE delegations SET terms = json_object('confinement', json(terms)) WHERE terms IS NOT NULL;
+  CREATE INDEX sessions_by_state ON sessions (state, created_at, id);
+  `,
 ];

@@ -3,7 +3,7 @@ import type { Mask } from '../base/mask.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord, SessionState } from '../sessions/view.ts';
 import type { CallTable } from './call-table.ts';
-import type { TranscriptQuery } from './messages.ts';
+import type { SessionQuery, TranscriptQuery } from './messages.ts';
 import type { PrivateContent } from './private-content.ts';
 import type { RunPage, StoredDelegation } from './views.ts';
 
@@ -63,9 +63,11 @@ export class SessionTable {
     return row && this.#recordOf(row);
   }
 
-  list(limit: number): SessionRecord[] {
-    const newest = this.#database.prepare(`${SELECT} ORDER BY created_at DESC, id DESC LIMIT ?`);
-    return newest.all(limit).map((row) => this.#recordOf(row));
+  list({ state, limit }: SessionQuery): SessionRecord[] {
+    const newest = this.#database.prepare(
+      `${SELECT} ${state ? 'WHERE state = ?2' : ''} ORDER BY created_at DESC, id DESC LIMIT ?1`,
+    );
+    return (state ? newest.all(limit, state) : newest.all(limit)).map((row) => this.#recordOf(row));
   }
 
   transcript(session: string, { after = 0, limit }: TranscriptQuery): TranscriptEntry[] {

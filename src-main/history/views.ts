@@ -1,13 +1,19 @@
-import type { Confinement, DelegationRecord, DelegationStatus } from '../plane/delegation.ts';
+import type { Brief, DelegationRecord, DelegationStatus } from '../plane/delegation.ts';
 import type { Usage } from '../sessions/driver.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord } from '../sessions/view.ts';
+import type { Thread } from '../threads/thread.ts';
+
+/** The bounds and the place that work was given with. */
+export interface Terms extends Pick<Brief, 'confinement' | 'ceiling' | 'cwd' | 'thread'> {
+  readonly parentThread?: Pick<Thread, 'id' | 'folder'>;
+}
 
 export interface StoredDelegation extends DelegationRecord {
   /** What its agent reported for this turn. A figure that is absent is unknown. */
   readonly usage?: Usage;
-  /** The bounds that it was given with. Work that never left the queue has no session to tell. */
-  readonly confinement?: Confinement;
+  /** Work that never left the queue has no session to tell these. */
+  readonly terms?: Terms;
   /** In a search: the text around the first match, which may be in a command or a path. */
   readonly match?: string;
 }

@@ -64,7 +64,7 @@ function open(file: string, now: number): string | undefined {
       return { rootId, delegations: tree, ...sessions.ofTree(tree, query) };
     },
     session: (id) => sessions.get(id),
-    sessions: (limit) => sessions.list(limit),
+    sessions: (query) => sessions.list(query),
     lastSeq: (session) => sessions.lastSeq(session),
     transcript: (session, query) => sessions.transcript(session, query),
     health: (at, agent) => health.read(at, agent),
@@ -80,7 +80,7 @@ function open(file: string, now: number): string | undefined {
       const end = performance.now() + SLICE_MS;
       const hasTime = (): boolean => performance.now() < end;
       return inTransaction(database, () => {
-        if (chores.limits && retention.enforce(chores.limits, chores.now, hasTime)) return true;
+        if (retention.enforce(chores, hasTime)) return true;
         if (chores.index && index.catchUp(hasTime)) return true;
         health.prune(chores.now);
         return false;

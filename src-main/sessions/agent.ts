@@ -26,6 +26,12 @@ export interface LocalAgent {
   readonly startsPaused: boolean;
   /** A workflow: it only hands out work, which costs no depth, and has no files to hand down. */
   readonly orchestrates?: boolean;
+  /**
+   * The agent runs elsewhere, and its session only puts one piece of work behind the gate. It has
+   * no folder, thread, lock or token, is never restarted or resumed, and its member keeps its own
+   * kind. Rights and limits from above pass through it to the sessions below. See `Guest`.
+   */
+  readonly guest?: boolean;
   /** For its sessions, in place of the start of the prompt. */
   readonly title?: string;
   readonly start: StartDriver;

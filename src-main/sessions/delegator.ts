@@ -1,5 +1,6 @@
 import { Refusal } from '../base/refusal.ts';
 import { exceedsBytes } from '../base/truncate.ts';
+import type { Approval } from '../gate/call.ts';
 import type {
   Delegation,
   DelegationRequest,
@@ -9,9 +10,10 @@ import type {
 } from '../plane/delegation.ts';
 import { logicalId, type Identity } from '../plane/identity.ts';
 import type { Member } from '../plane/member.ts';
+import type { Thread } from '../threads/thread.ts';
 import { Children, type Child } from './children.ts';
 import { pause, resume, step } from './family.ts';
-import { newsOf, progressOf, type Progress } from './progress.ts';
+import { newsOf, progressOf, type News, type Progress } from './progress.ts';
 import type { SessionParts } from './parts.ts';
 import type { Session } from './session.ts';
 import { askConsent, checkLimits, checkThread, mayLeaveTheGate } from './spawn-rules.ts';
@@ -40,6 +42,10 @@ declare module '../plane/delegation.ts' {
     readonly thread?: string;
     /** In place of the agent's own folder. */
     readonly cwd?: string;
+    /** The thread that `auto`, `new` and `parent` start from. */
+    readonly parentThread?: Thread;
+    /** The most rights that it has without asking. */
+    readonly ceiling?: Approval;
     readonly paused?: boolean;
     /** The agents that a rate limit has made give up this work. */
     readonly handedOverBy?: readonly string[];
@@ -140,7 +146,7 @@ export class Delegator {
       throw new Refusal('conflict', `It has ended already, as ${work.status}.`);
     }
     child.collected ||= work.outcome === undefined;
-    if (session) await session.end('cancelled', reason);
+    if (session && !session.agent.guest) await session.end('cancelled', reason);
     else this.#parts.router.cancel(work, this.#initiator, reason);
   }
 
@@ -161,7 +167,7 @@ export class Delegator {
   }
 
   /** For the end of a turn: waits for the children, and words what the parent has yet to hear. */
-  async awaitNews(signal: AbortSignal): Promise<string[]> {
+  async awaitNews(signal: AbortSignal): Promise<News[]> {
     const owed = this.#children
       .all()
       .filter(({ collected, messages }) => !collected || messages.length > 0);
@@ -215,7 +221,14 @@ export class Delegator {
       namespace: this.#namespace,
       parent,
       ...request,
-      brief: { ...request.brief, confinement: spawner?.confinement, spawner, tell },
+      brief: {
+        ...request.brief,
+        ceiling: spawner?.judge.approval,
+        confinement: spawner?.confinement,
+        parentThread: spawner?.agent.orchestrates ? undefined : spawner?.thread,
+        spawner,
+        tell,
+      },
     });
     this.#hasDelegated = true;
     const child = this.#children.add(work);

@@ -3,7 +3,7 @@ import { ancestorsOf, type Delegation } from '../plane/delegation.ts';
 import { logicalId } from '../plane/identity.ts';
 import type { Router } from '../plane/router.ts';
 import type { Pauser } from './checkpoint.ts';
-import type { EndState } from './machine.ts';
+import type { End, EndState } from './machine.ts';
 import type { Session } from './session.ts';
 import { AT_REST } from './state.ts';
 
@@ -19,27 +19,29 @@ export function queueOf(router: Router, { id }: Session): Delegation[] {
 }
 
 function descendantsOf(session: Session): Session[] {
-  const below = new Set([session]);
-  for (const other of session.tree.sessions) {
-    if (other.parent && below.has(other.parent)) below.add(other);
-  }
-  return [...below].slice(1);
+  // A guest's children may outlive it, so the line can lead through sessions that have ended.
+  const isBelow = ({ parent }: Session): boolean =>
+    parent !== undefined && (parent === session || isBelow(parent));
+  return session.tree.sessions.filter(isBelow);
 }
 
 /** The live work below a session, whoever initiated it and whoever does it. */
 function workBelow(router: Router, session: Session): Delegation[] {
-  if (!session.delegator.hasDelegated) return [];
+  if (!session.delegator.hasDelegated && !session.agent.guest) return [];
   const isBelow = (work: Delegation): boolean =>
     ancestorsOf(work).some((ancestor) => ancestor.session === session.id);
   return router.live().filter(isBelow).toArray();
 }
 
+/** It is under way, and no session stands for it. */
+export function isUngated({ member, session }: Delegation): boolean {
+  return member !== undefined && session === undefined;
+}
+
 /** Who acts below a session. That includes every agent that no gate can hold. */
 export function actingBelow(router: Router, session: Session): string[] {
   const sessions = descendantsOf(session).filter((other) => !AT_REST.has(other.ownState));
-  const ungated = workBelow(router, session).filter(
-    ({ member }) => member && member.kind !== 'local',
-  );
+  const ungated = workBelow(router, session).filter(isUngated);
   return [
     ...sessions.map(({ agent }) => agent.name),
     ...ungated.map(({ member, to }) => member?.name ?? to),
@@ -101,13 +103,33 @@ export async function endDependants(
   const stopped = state === 'interrupted' || state === 'cancelled';
   const below = descendantsOf(session).map((child) => {
     const ownEnd = child.hasWork ? 'cancelled' : 'completed';
-    return child.end(stopped ? state : ownEnd, 'Its parent ended.');
+    return child.agent.guest
+      ? child.ended
+      : child.end(stopped ? state : ownEnd, 'Its parent ended.');
   });
   for (const work of workBelow(router, session)) {
-    // A session reports its own turn, once its processes are gone.
+    // A local agent's session reports its own turn, once its processes are gone.
     if (work.member?.kind !== 'local') router.cancel(work, self, 'Its parent ended.');
   }
   await Promise.all(below);
+}
+
+/** When the work has ended by itself, its children run on, as they do under any outside agent. */
+export async function dismissGuest(
+  router: Router,
+  session: Session,
+  { state, report }: End,
+): Promise<void> {
+  const work = session.turn;
+  if (!work || work.outcome || state === 'interrupted') return;
+  const reason = report.error ?? '';
+  if (state === 'cancelled') {
+    router.cancel(work, { id: 'operator' }, reason);
+  } else {
+    router.report(work, report);
+    work.member?.runtime.abort(work, reason);
+  }
+  await endDependants(router, session, state);
 }
 
 function within(session: Session, scope: Scope): Session[] {

@@ -46,15 +46,16 @@ export class Judge {
 
   judge(call: Call): Judgement {
     const { home, orders, mask } = this.#parts;
-    const { id, agent, cwd } = this.#session;
-    const reach = reachOf(call, (path) => realPathOf(cwd, path));
+    const { id, agent, cwd, tree } = this.#session;
+    const reach = reachOf(call, (path) => (agent.guest ? path : realPathOf(cwd, path)));
     const { paths } = reach;
     const covers = mask.text(grantFor(call, reach));
     const occasion = {
       session: id,
       agentNames: [agent.name, logicalId(agent)],
       folder: cwd,
-      call,
+      // A checkpoint has nothing but its label for a breakpoint to name.
+      call: agent.guest ? { tool: call.title, ...call } : call,
       paths,
     };
     const facts = {
@@ -62,6 +63,10 @@ export class Judge {
       writes: reach.effect === 'edits' || reach.effect === 'anything',
       breakpoint: orders.breakpoints.find((breakpoint) => isHit(breakpoint, occasion))?.id,
     };
+    if (agent.guest) {
+      const granted = tree.grants.has(covers) || orders.allows(logicalId(agent), covers);
+      return { ...facts, writes: false, needsApproval: call.wantsApproval === true && !granted };
+    }
     if (
       reach.effect !== 'none' &&
       namesOwnFiles({ ...call, paths: [...call.paths, ...paths] }, cwd, home)

@@ -1,6 +1,7 @@
 import type { Ending } from '../plane/delegation.ts';
 import type { Child } from './children.ts';
 import type { Session } from './session.ts';
+import type { Told } from './transcript.ts';
 import type { SessionState } from './view.ts';
 
 /** What a parent is told of a child. */
@@ -47,15 +48,25 @@ export function progressOf(child: Child, session?: Session): Progress {
   return { kind: 'terminal', assignedTo: work.to, status, result, error, ...place, messages };
 }
 
-/** The same, as paragraphs of a prompt. */
-export function newsOf(handle: string, progress: Progress): string[] {
+export interface News {
+  /** For the agent's prompt. */
+  readonly paragraph: string;
+  /** For the person. */
+  readonly told: Told;
+}
+
+export function newsOf(handle: string, progress: Progress): News[] {
   if (progress.kind === 'pending') return [];
-  const who = `${progress.assignedTo} (handle ${handle})`;
-  const messages = (progress.messages ?? []).map(
-    (text) => `A message from ${who}: ${JSON.stringify(text)}`,
-  );
+  const from = progress.assignedTo;
+  const who = `${from} (handle ${handle})`;
+  const messages = (progress.messages ?? []).map((text) => ({
+    paragraph: `A message from ${who}: ${JSON.stringify(text)}`,
+    told: { from, text },
+  }));
   if (progress.kind === 'running') return messages;
   const { status, result, error, thread, folder, branch } = progress;
   const outcome = JSON.stringify({ status, result, error, thread, folder, branch });
-  return [...messages, `The work that you gave to ${who} has ended: ${outcome}`];
+  const paragraph = `The work that you gave to ${who} has ended: ${outcome}`;
+  const text = [error, result].filter(Boolean).join('\n\n');
+  return [...messages, { paragraph, told: { from, status, text } }];
 }

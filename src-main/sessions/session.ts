@@ -10,35 +10,26 @@ import { Checkpoint } from './checkpoint.ts';
 import { WEAK_GATE } from './confinement.ts';
 import { Delegator } from './delegator.ts';
 import type { AgentUpdate, Launch, Ready } from './driver.ts';
-import { actingBelow, endDependants, queueOf } from './family.ts';
+import { actingBelow, dismissGuest, endDependants, queueOf } from './family.ts';
 import { Judge } from './judge.ts';
-import { advance, newLife, type Effect, type EndState, type Input, type Life } from './machine.ts';
+import {
+  advance,
+  newLife,
+  type Effect,
+  type End,
+  type EndState,
+  type Input,
+  type Life,
+} from './machine.ts';
 import { Meter } from './meter.ts';
 import type { SessionParts } from './parts.ts';
 import { Scribe } from './scribe.ts';
+import type { SessionSetup } from './setup.ts';
 import { stateOf } from './state.ts';
 import { Tickets } from './tickets.ts';
 import type { Tree } from './tree.ts';
 import { Turn } from './turn.ts';
 import type { Mode, SessionRecord, SessionState, SessionView } from './view.ts';
-
-export interface SessionSetup {
-  readonly id: string;
-  readonly agent: LocalAgent;
-  readonly from: string;
-  readonly prompt: string;
-  readonly mode: Mode;
-  readonly cwd: string;
-  readonly binding: string;
-  readonly parentThread?: Thread;
-  readonly confinement?: Confinement;
-  readonly tree: Tree;
-  readonly parent?: Session;
-  /** Finds a live session, for the controls of its children. */
-  readonly find: (id: string) => Session | undefined;
-  /** For a session that a restart interrupted: what it was, and where its transcript ends. */
-  readonly earlier?: SessionRecord & { readonly lastSeq: number };
-}
 
 /** The actor: it feeds what happens to the state machine, and carries out the effects. */
 export class Session {
@@ -92,12 +83,12 @@ export class Session {
     };
     this.#scribe = new Scribe(parts, { id, namespace: agent.namespace }, earlier?.lastSeq);
     this.#meter = new Meter(tree.budget, earlier?.usage);
-    this.judge = new Judge(parts, this, earlier?.approval ?? parent?.judge.approval);
+    this.judge = new Judge(parts, this, earlier?.approval ?? setup.ceiling);
     this.checkpoint = new Checkpoint(parts, this, this.#scribe, () => this.#process.background());
     this.checkpoint.calls = earlier?.calls ?? 0;
     this.delegator = new Delegator(parts, { ...agent, type: 'worker' }, setup.find, this);
     this.#tickets = new Tickets({
-      report: (update) => this.#hear(update),
+      report: (update) => this.hear(update),
       ask: async (call, withdrawn) =>
         this.turn ? this.checkpoint.ask(this.turn.id, call, withdrawn) : { decision: 'cancelled' },
     });
@@ -108,7 +99,7 @@ export class Session {
         if (this.confinement && ready.gate !== 'every-call') void this.end('failed', WEAK_GATE);
         else this.#feed({ type: 'ready', restorable: ready.conversation !== undefined });
       },
-      report: (update) => this.#hear(update),
+      report: (update) => this.hear(update),
       ask: (call, withdrawn) => this.#tickets.ask(call, withdrawn),
       lost: (cause, crashed = false) => this.#feed({ type: 'lost', cause, crashed }),
     });
@@ -189,6 +180,20 @@ export class Session {
     return this.#tickets.use(call, act, signal);
   }
 
+  hear(update: AgentUpdate): void {
+    this.#turn?.hear(update);
+    if (update.type === 'usage') {
+      this.#meter.read(update.usage, this.turn);
+      return this.changed();
+    }
+    if (update.type === 'call') {
+      this.checkpoint.track(update.call, update.status);
+      if (update.status !== 'pending' && update.status !== 'running')
+        this.#tickets.void(update.call.id);
+    }
+    this.#scribe.write(update);
+  }
+
   notice(text: string): void {
     this.#scribe.notice(text);
   }
@@ -221,6 +226,7 @@ export class Session {
       id,
       namespace: agent.namespace,
       agent: agent.name,
+      guest: agent.guest,
       from: this.#setup.from,
       mode,
       cwd,
@@ -228,6 +234,7 @@ export class Session {
       branch: thread?.branch,
       parent: this.parent?.id,
       approval: this.judge.approval,
+      ceiling: this.#setup.ceiling,
       confinement: this.confinement,
       state: this.#stateWith(stillRunning),
       calls: checkpoint.calls,
@@ -294,31 +301,18 @@ export class Session {
       case 'report':
         return this.#report(effect.report);
       case 'stop':
-        return void this.#stop();
+        return void (this.#life.end && this.#stop(this.#life.end));
     }
   }
 
   async #prepare(stopped: AbortSignal): Promise<Launch> {
+    if (this.agent.guest) return { session: this.id, cwd: this.cwd };
     this.thread ??= await bind(this.#parts, this.#setup, stopped);
     this.tree.threads.add(this.thread.id);
     this.#meter.restart();
     const url = this.#parts.toolsUrl();
     const tools = url === undefined ? undefined : { url, token: this.token };
     return { session: this.id, cwd: this.cwd, conversation: this.#facts.conversation, tools };
-  }
-
-  #hear(update: AgentUpdate): void {
-    this.#turn?.hear(update);
-    if (update.type === 'usage') {
-      this.#meter.read(update.usage, this.turn);
-      return this.changed();
-    }
-    if (update.type === 'call') {
-      this.checkpoint.track(update.call, update.status);
-      if (update.status !== 'pending' && update.status !== 'running')
-        this.#tickets.void(update.call.id);
-    }
-    this.#scribe.write(update);
   }
 
   #report(report: Report): void {
@@ -335,14 +329,16 @@ export class Session {
     this.#scribe.delegation = undefined;
   }
 
-  async #stop(): Promise<void> {
+  async #stop(end: End): Promise<void> {
     const { router, clock } = this.#parts;
-    const { state = 'cancelled', report } = this.#life.end ?? {};
     this.checkpoint.gate.seal();
-    await Promise.all([this.#process.stop(), endDependants(router, this, state)]);
+    await Promise.all([
+      this.#process.stop(),
+      this.agent.guest ? dismissGuest(router, this, end) : endDependants(router, this, end.state),
+    ]);
 
     this.checkpoint.settle();
-    this.#facts = { ...this.#facts, endedAt: clock.now(), error: report?.error };
+    this.#facts = { ...this.#facts, endedAt: clock.now(), error: end.report.error };
     this.#feed({ type: 'gone' });
     this.#scribe[Symbol.dispose]();
     this.#end.resolve(undefined);

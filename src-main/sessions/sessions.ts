@@ -1,7 +1,13 @@
 import { join } from 'node:path';
 import { newId } from '../base/ids.ts';
 import { Refusal } from '../base/refusal.ts';
-import { ancestorsOf, type Delegation, type Initiator } from '../plane/delegation.ts';
+import {
+  ancestorsOf,
+  type Brief,
+  type Delegation,
+  type EndedDelegation,
+  type Initiator,
+} from '../plane/delegation.ts';
 import { logicalId, type Identity } from '../plane/identity.ts';
 import type { Member, Runtime } from '../plane/member.ts';
 import type { LocalAgent } from './agent.ts';
@@ -9,8 +15,10 @@ import { namesAThread, requireThread } from './binding.ts';
 import { contains } from './confinement.ts';
 import { Delegator } from './delegator.ts';
 import { expandFolder, prepareFolder } from './folder.ts';
+import { Guest, guestDefinition, type GuestTraits } from './guest.ts';
 import type { SessionParts } from './parts.ts';
-import { Session, type SessionSetup } from './session.ts';
+import { Session } from './session.ts';
+import type { SessionSetup } from './setup.ts';
 import { Tree } from './tree.ts';
 import type { Mode } from './view.ts';
 
@@ -91,6 +99,14 @@ export class Sessions implements Disposable {
     return runtime;
   }
 
+  /** Puts work that the member is starting elsewhere behind the gate. */
+  openGuest(work: Delegation, member: Member, traits: GuestTraits = {}): Guest {
+    const session = this.#openFor(work, guestDefinition(member, traits));
+    work.session = session.id;
+    session.take(work);
+    return new Guest(session);
+  }
+
   /** Absent for a member that is no local agent. */
   definitionOf({ runtime }: Member): LocalAgent | undefined {
     return this.#definitions.get(runtime)?.();
@@ -104,7 +120,10 @@ export class Sessions implements Disposable {
     if (namesAThread(binding)) await requireThread(this.#parts, binding);
     else if (typed !== undefined) await prepareFolder(cwd, this.#parts.home);
     // In this order, a refusal leaves no session behind.
-    const stored = this.#enqueue({ id, agent }, initiator, prompt);
+    const stored = this.#enqueue({ id, agent }, initiator, prompt, {
+      cwd: request.cwd,
+      thread: binding,
+    });
     const session = this.#open({
       id,
       agent,
@@ -138,6 +157,7 @@ export class Sessions implements Disposable {
       mode,
       cwd,
       binding,
+      ceiling: earlier.ceiling,
       confinement,
       earlier,
     });
@@ -183,6 +203,7 @@ export class Sessions implements Disposable {
     { id, agent }: Pick<Session, 'id' | 'agent'>,
     initiator: Initiator,
     prompt: string,
+    brief?: Brief,
   ): Promise<void> {
     const { namespace, name } = agent;
     return this.#parts.router.enqueue({
@@ -191,6 +212,7 @@ export class Sessions implements Disposable {
       target: { name },
       prompt,
       session: id,
+      brief,
     }).stored;
   }
 
@@ -201,17 +223,19 @@ export class Sessions implements Disposable {
     const root = ancestors.at(-1) ?? work;
     const { confinement } = brief;
     const keepsOwn = !confinement || (agent.cwd && contains(confinement, expandFolder(agent.cwd)));
+    const cwd = brief.cwd ?? (keepsOwn ? agent.cwd : confinement.folder);
     const id = newId();
     const session = this.#open({
       id,
       agent,
       from: initiator.id,
       prompt,
-      mode: brief.mode ?? 'run',
-      cwd: this.#folderFor(id, brief.cwd ?? (keepsOwn ? agent.cwd : confinement.folder)),
+      mode: agent.guest ? 'run' : (brief.mode ?? 'run'),
+      cwd: agent.guest ? '' : this.#folderFor(id, cwd),
       confinement,
       binding: brief.thread ?? 'auto',
-      parentThread: brief.spawner?.agent.orchestrates ? undefined : brief.spawner?.thread,
+      ceiling: parent?.judge.approval ?? brief.ceiling,
+      parentThread: brief.parentThread,
       parent,
       tree: parent?.tree ?? this.#treesByRoot.get(root),
     });
@@ -224,20 +248,28 @@ export class Sessions implements Disposable {
 
   #open(setup: Omit<SessionSetup, 'tree' | 'find'> & { tree?: Tree }): Session {
     const { id, agent, tree = new Tree(this.#parts, agent) } = setup;
+    tree.adoptLimits(agent);
     const session = new Session(this.#parts, { ...setup, tree, find: this.get });
     tree.add(session);
     this.#live.set(id, session);
-    this.#byToken.set(session.token, session);
-    this.#parts.mask.add(session.token);
+    if (!agent.guest) this.#issueToken(session);
     if (agent.startsPaused || this.#pausedAll) session.checkpoint.pause('person', 'pause-tree');
     session.changed();
     void session.ended.then(() => {
       this.#live.delete(id);
-      this.#byToken.delete(session.token);
-      this.#parts.mask.forget(session.token);
       void this.#parts.orders.remove((order) => order.session === id).catch(() => false);
     });
     return session;
+  }
+
+  #issueToken(session: Session): void {
+    const { token, ended } = session;
+    this.#byToken.set(token, session);
+    this.#parts.mask.add(token);
+    void ended.then(() => {
+      this.#byToken.delete(token);
+      this.#parts.mask.forget(token);
+    });
   }
 
   #folderFor(id: string, typed?: string): string {
@@ -248,16 +280,14 @@ export class Sessions implements Disposable {
     return session === undefined ? undefined : this.#live.get(session);
   }
 
-  /** A session whose only turn left the queue unstarted has nothing to wait for. */
-  #turnEnded(turn: Delegation): void {
+  /** A guest has nothing more to wait for, and nor has a session whose only turn never started. */
+  #turnEnded(turn: EndedDelegation): void {
     const session = this.#of(turn);
     if (!session) return;
     session.changed();
-    if (session.thread || session.hasWork) return;
-    void session.end(
-      turn.status === 'cancelled' ? 'cancelled' : 'failed',
-      turn.outcome?.error ?? '',
-    );
+    if (!session.agent.guest && (session.thread || session.hasWork)) return;
+    const { status, error = '' } = turn.outcome;
+    void session.end(status === 'completed' || status === 'cancelled' ? status : 'failed', error);
   }
 }
 

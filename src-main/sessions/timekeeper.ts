@@ -65,7 +65,7 @@ export class Timekeeper implements Disposable {
   #countWork(): void {
     const session = this.#session;
     if (isHeld(session)) return;
-    if (!session.parent) session.tree.budget.spend('timeSecs', 1);
+    if (!session.parent?.open) session.tree.budget.spend('timeSecs', 1);
     if (++this.#workedSecs >= this.#budgetSecs) {
       void session.end('failed', `The time budget of ${this.#budgetSecs} s is used up.`, 'timeout');
     }

@@ -22,9 +22,22 @@ export type AgentEvent =
     }
   | { readonly type: 'plan'; readonly steps: readonly PlanStep[] };
 
+/** What Flotilla tells an agent: a child's message or outcome, or else a note. */
+export interface Told {
+  readonly from?: string;
+  readonly status?: Ending;
+  readonly text: string;
+}
+
 export type TranscriptEvent =
   | AgentEvent
-  | { readonly type: 'prompt'; readonly from: string; readonly text: string }
+  | {
+      readonly type: 'prompt';
+      readonly from: string;
+      readonly text: string;
+      /** In a prompt of Flotilla's own: what the text says, without the agent's handles. */
+      readonly told?: readonly Told[];
+    }
   /** A call has to wait at the gate. One that passes at once leaves no such event. */
   | { readonly type: 'held'; readonly call: Call; readonly needsApproval: boolean }
   /** A held call has left the gate. */

@@ -15,14 +15,14 @@ const UNITS: Record<LimitName, string> = {
 
 /** What the sessions of one tree share: a budget, and what the person allowed them. */
 export class Tree {
-  readonly budget: Budget;
+  budget: Budget;
   /** See `grantFor`. Each with the rights of the session that it was given to. */
   readonly grants = new Map<string, Approval>();
   /** The threads that its sessions have worked in, and so may name. */
   readonly threads = new Set<string>();
   readonly #sessions = new Set<Session>();
   readonly #parts: SessionParts;
-  readonly #root: LocalAgent;
+  #root: LocalAgent;
   #question?: Disposable;
 
   constructor(parts: SessionParts, root: LocalAgent) {
@@ -34,6 +34,13 @@ export class Tree {
   /** The live ones, each parent before its children. */
   get sessions(): Session[] {
     return [...this.#sessions];
+  }
+
+  /** A guest brings no limits, so under one those of the first local agent apply. */
+  adoptLimits(agent: LocalAgent): void {
+    if (!this.#root.guest || agent.guest) return;
+    this.#root = agent;
+    this.budget = new Budget(agent.limits, () => this.#askToGoOn());
   }
 
   add(session: Session): void {

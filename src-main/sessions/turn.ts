@@ -36,7 +36,10 @@ export class Turn implements Disposable {
   constructor(parts: TurnParts, delegation: Delegation) {
     this.#parts = parts;
     this.delegation = delegation;
-    this.time = new Timekeeper(parts.clock, parts.session, delegation.brief?.budgetSecs);
+    const { clock, session } = parts;
+    // Over a wire, the budget has become the deadline.
+    const overWire = delegation.member?.runtime.needsDeadline;
+    this.time = new Timekeeper(clock, session, overWire ? undefined : delegation.brief?.budgetSecs);
   }
 
   /** Prompts until the agent has nothing more to hear. Gives nothing if it was stopped or lost. */
@@ -55,7 +58,8 @@ export class Turn implements Disposable {
     this.time.heard();
     if (update.type !== 'usage') this.#unheard = [];
     if (update.type === 'call') this.#interrupted = true;
-    if (update.type !== 'text' || update.role !== 'message') return;
+    if (update.type !== 'text' || update.role !== 'message' || this.#parts.session.agent.guest)
+      return;
     this.#answer += this.#interrupted && this.#answer !== '' ? `\n\n${update.text}` : update.text;
     this.#interrupted = false;
     if (this.#answer.length > MAX_ANSWER_CHARS) {
@@ -86,12 +90,14 @@ export class Turn implements Disposable {
         if (text === first) text = `A rate limit interrupted you. Carry on with this:\n\n${first}`;
         continue;
       }
-      const notes = checkpoint.takeNotes();
+      const notes = checkpoint
+        .takeNotes()
+        .map((note) => ({ paragraph: note, told: { text: note } }));
       const news = notes.length > 0 ? notes : await delegator.awaitNews(stopped);
       if (news.length === 0) return { status: ending, result: this.#answer };
-      this.#unheard = news;
-      text = news.join('\n\n');
-      scribe.write({ type: 'prompt', from: 'flotilla', text });
+      this.#unheard = news.map(({ paragraph }) => paragraph);
+      text = this.#unheard.join('\n\n');
+      scribe.write({ type: 'prompt', from: 'flotilla', text, told: news.map(({ told }) => told) });
     }
   }
 

@@ -25,6 +25,8 @@ export interface SessionRecord {
   readonly namespace: string;
   /** The agent's bare name. */
   readonly agent: string;
+  /** The agent runs elsewhere, so `cwd` is empty and the session cannot be resumed. */
+  readonly guest?: boolean;
   /** Who gave the first turn. */
   readonly from: string;
   /** The start of the first prompt. */
@@ -38,6 +40,8 @@ export interface SessionRecord {
   readonly parent?: string;
   /** The rights in force: at most its parent's, unless the person raised them. */
   readonly approval: Approval;
+  /** The rights of whoever gave it the work, which also cap a new attempt. */
+  readonly ceiling?: Approval;
   readonly confinement?: Confinement;
   readonly state: SessionState;
   readonly gate: GateLevel;

@@ -1,5 +1,6 @@
 <script lang="ts">
   import Problem from '../ui/Problem.svelte';
+  import Tabs from '../ui/Tabs.svelte';
   import { CHANGES, consoleHref, consolePlace, NEW } from './address.ts';
   import ChangeList from './ChangeList.svelte';
   import Editor from './editor/Editor.svelte';
@@ -8,7 +9,10 @@
 
   const { unit = kinds.value?.[0]?.unit, file } = $derived(consolePlace());
   const kind = $derived(kinds.value?.find((other) => other.unit === unit));
-  const tabs = $derived([...(kinds.value ?? []), { unit: CHANGES, title: 'Changes' }]);
+  const tabs = $derived([
+    ...(kinds.value ?? []).map(({ unit, title }) => ({ title, href: consoleHref(unit) })),
+    { title: 'Changes', href: consoleHref(CHANGES), apart: true },
+  ]);
 </script>
 
 {#if kind && file}
@@ -18,13 +22,7 @@
 {:else}
   <header class="bar row">
     <h1>Console</h1>
-    <nav class="grow row" aria-label="Registries">
-      {#each tabs as tab (tab.unit)}
-        <a href={consoleHref(tab.unit)} aria-current={tab.unit === unit ? 'page' : undefined}>
-          {tab.title}
-        </a>
-      {/each}
-    </nav>
+    <Tabs label="Registries" {tabs} current={unit && consoleHref(unit)} />
   </header>
   <Problem error={kinds.error} />
   {#if kind}
@@ -40,29 +38,5 @@
     height: auto;
     min-height: var(--bar);
     padding-block: 8px 7px;
-  }
-  nav {
-    flex-wrap: wrap;
-    gap: 2px;
-    margin-left: 8px;
-  }
-  a {
-    padding: 4px 9px;
-    border-radius: var(--radius);
-    color: var(--muted);
-    font-weight: 500;
-    white-space: nowrap;
-  }
-  @media (width > 900px) {
-    a:last-child {
-      margin-left: auto;
-    }
-  }
-  a:hover {
-    background: var(--wash);
-  }
-  a[aria-current] {
-    background: var(--selected);
-    color: var(--text);
   }
 </style>

@@ -5,12 +5,14 @@
   import { changes } from '../data/fleet.ts';
   import { currentRoute } from '../data/route.ts';
   import { reviewedThread } from '../threads/address.ts';
-  import Review from '../threads/review/Review.svelte';
+  import Problem from '../ui/Problem.svelte';
   import Banners from './Banners.svelte';
   import { SCREENS } from './screens.ts';
   import Sidebar from './Sidebar.svelte';
 
-  const Screen = $derived(SCREENS[currentRoute().screen].component);
+  const UNREADABLE = "Flotilla's files have changed since it started. Quit it and open it again.";
+
+  const screen = $derived(currentRoute().screen);
   const reviewed = $derived(reviewedThread());
 
   const following = new Attempt();
@@ -25,9 +27,21 @@
   <main>
     <Banners lost={following.error} />
     {#if reviewed}
-      {#key reviewed}<Review id={reviewed} />{/key}
+      {#key reviewed}
+        {#await import('../threads/review/Review.svelte') then { default: Review }}
+          <Review id={reviewed} />
+        {:catch}
+          <Problem error={UNREADABLE} />
+        {/await}
+      {/key}
     {:else}
-      <Screen />
+      {#key screen}
+        {#await SCREENS[screen].load() then { default: Screen }}
+          <Screen />
+        {:catch}
+          <Problem error={UNREADABLE} />
+        {/await}
+      {/key}
     {/if}
   </main>
 </div>

@@ -7,23 +7,35 @@ import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import Radar from '@lucide/svelte/icons/radar';
 import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
 import type { Component } from 'svelte';
-import Agents from '../agents/Agents.svelte';
-import Console from '../console/Console.svelte';
 import type { Screen } from '../data/route.ts';
-import History from '../history/History.svelte';
-import Inbox from '../inbox/Inbox.svelte';
-import Keys from '../keys/Keys.svelte';
 import Lobby from '../lobby/Lobby.svelte';
-import Wiring from '../rituals/wiring/Wiring.svelte';
-import Sessions from '../sessions/Sessions.svelte';
 
-export const SCREENS: Record<Screen, { title: string; icon: Component; component: Component }> = {
-  lobby: { title: 'Lobby', icon: Radar, component: Lobby },
-  sessions: { title: 'Sessions', icon: MessagesSquare, component: Sessions },
-  inbox: { title: 'Inbox', icon: InboxIcon, component: Inbox },
-  history: { title: 'History', icon: HistoryIcon, component: History },
-  wiring: { title: 'Wiring', icon: Cable, component: Wiring },
-  agents: { title: 'Agents', icon: Bot, component: Agents },
-  keys: { title: 'Keys', icon: KeyRound, component: Keys },
-  console: { title: 'Console', icon: SlidersHorizontal, component: Console },
+interface Loaded {
+  readonly default: Component;
+}
+
+interface Entry {
+  readonly title: string;
+  readonly icon: Component;
+  /** The window opens on the Lobby. Any other screen's code is read when it is first shown. */
+  readonly load: () => Loaded | Promise<Loaded>;
+}
+
+export const SCREENS: Record<Screen, Entry> = {
+  lobby: { title: 'Lobby', icon: Radar, load: () => ({ default: Lobby }) },
+  sessions: {
+    title: 'Sessions',
+    icon: MessagesSquare,
+    load: () => import('../sessions/Sessions.svelte'),
+  },
+  inbox: { title: 'Inbox', icon: InboxIcon, load: () => import('../inbox/Inbox.svelte') },
+  history: { title: 'History', icon: HistoryIcon, load: () => import('../history/History.svelte') },
+  wiring: { title: 'Wiring', icon: Cable, load: () => import('../rituals/wiring/Wiring.svelte') },
+  agents: { title: 'Agents', icon: Bot, load: () => import('../agents/Agents.svelte') },
+  keys: { title: 'Keys', icon: KeyRound, load: () => import('../keys/Keys.svelte') },
+  console: {
+    title: 'Console',
+    icon: SlidersHorizontal,
+    load: () => import('../console/Console.svelte'),
+  },
 };

@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
+import { family, FULL, spawn } from '../sessions/family.ts';
 import { ADMIN_KEY, startTestFleet, temporaryFolder } from '../support/fleet.ts';
 
 test('find who touched a file, replay the run, export it and run it again', async () => {
@@ -99,12 +100,43 @@ test('running again is refused where the folder is gone, or the prompt would lea
   expect(await reaches(second.session ?? '', 'completed')).toMatchObject({ cwd: elsewhere });
 });
 
-test('a running fleet removes what cp.toml no longer keeps', async () => {
-  const agents = { coder: {} };
-  const first = await startTestFleet({ agents });
-  const { id } = await first.operator.sessions.start({ agent: 'coder', prompt: 'say old' });
-  await first.reaches(id, 'completed');
+test('a child that never started runs again in its place, and under its parent’s rights', async () => {
+  const fleet = await family({
+    boss: { approval: 'read-only' },
+    coder: { ...FULL, maxSessions: 1 },
+  });
+  const { operator, sessions, reaches } = fleet;
+  const cwd = await temporaryFolder();
+  const busy = await sessions.start({ agent: 'coder', prompt: 'think-until never' });
+  const boss = await fleet.run([spawn('coder', 'write late.txt x')], { cwd });
+  const queued = async () => (await operator.delegations.list({ status: 'queued' })).items;
+  await expect.poll(queued).toMatchObject([{ to: 'local/coder' }]);
+  let { id } = (await queued())[0]!;
+  await sessions.cancel({ id: boss });
+  await sessions.cancel({ id: busy.id });
+
+  for (let attempt = 0; attempt < 2; attempt++) {
+    ({ id } = await operator.delegations.again({ id }));
+    const { id: session, ...view } = await fleet.child('coder', 'waiting');
+    expect(view).toMatchObject({ cwd, approval: 'read-only', delegation: id });
+    await sessions.cancel({ id: session });
+    await reaches(session, 'cancelled');
+  }
+});
+
+test('a running fleet removes what cp.toml no longer keeps, but for what the Inbox offers', async () => {
+  const first = await startTestFleet({ agents: { coder: {}, gone: {} } });
+  const start = async (agent: string, mode: 'run' | 'session') => {
+    const { id } = await first.operator.sessions.start({ agent, prompt: 'say old', mode });
+    return (await first.reaches(id, mode === 'run' ? 'completed' : 'idle')).id;
+  };
+  const [offered] = await Promise.all([
+    start('coder', 'session'),
+    start('coder', 'run'),
+    start('gone', 'session'),
+  ]);
   await first.stop();
+  rmSync(join(first.home.workspace, 'agents', 'gone.yaml'));
   {
     using database = new DatabaseSync(first.home.database);
     const time = Date.now() - 3 * 24 * 60 * 60 * 1000;
@@ -113,5 +145,5 @@ test('a running fleet removes what cp.toml no longer keeps', async () => {
 
   const { operator } = await startTestFleet({ root: first.root, settings: 'history_max_days = 2' });
   const sessions = async () => (await operator.sessions.list()).items;
-  await expect.poll(sessions).toEqual([]);
+  await expect.poll(sessions).toMatchObject([{ id: offered, state: 'interrupted' }]);
 });

@@ -25,6 +25,13 @@ test('old trees go whole, and live, resumable and recent ones stay', async () =>
   expect(await history.sessions({ limit: 5 })).toMatchObject([{ id: 'cut' }]);
   expect(await history.transcript('done', { limit: 5 })).toEqual([]);
 
+  history.spareOnly(new Set(['cut']));
+  await tidy();
+  expect(await prompts()).toContain('resumable');
+  history.spareOnly(new Set());
+  await tidy();
+  expect(await prompts()).not.toContain('resumable');
+
   work.end(work.start('takes a freed rowid', { createdAt: 9900 }));
   await tidy();
   expect(await prompts({ q: 'freed' })).toHaveLength(1);

@@ -4,7 +4,6 @@ import { newsOf } from '../../src-main/sessions/progress.ts';
 import { inTreeOrder, type Branch } from '../../src-renderer/data/trees.ts';
 import { byUrgency, mostUrgent } from '../../src-renderer/sessions/attention.ts';
 import { familyOf } from '../../src-renderer/sessions/family.ts';
-import { newsIn } from '../../src-renderer/sessions/transcript/news.ts';
 
 let clock = 0;
 const session = (id: string, fields: object = {}) =>
@@ -52,17 +51,16 @@ it("finds a session's tree, with the members that dialled in", () => {
   expect(liveBelow).toBe(2);
 });
 
-it('reads what Flotilla tells a parent of its children', () => {
-  const paragraphs = newsOf('ab12', {
+it('gives the person what a parent is told of its children, without handles', () => {
+  const news = newsOf('ab12', {
     kind: 'terminal',
     assignedTo: 'local/codex',
     status: 'completed',
     result: 'Fixed.\n\nTests pass.',
     messages: ['Half "way"'],
   });
-  expect(newsIn([...paragraphs, 'A note'].join('\n\n'))).toEqual([
+  expect(news.map(({ told }) => told)).toEqual([
     { from: 'local/codex', text: 'Half "way"' },
     { from: 'local/codex', status: 'completed', text: 'Fixed.\n\nTests pass.' },
-    { text: 'A note' },
   ]);
 });

@@ -165,6 +165,7 @@ test.each([
 ])('after three nights off, missed: %s leaves %j', async (missed, statuses) => {
   const { awake, restart, runs } = await scheduled(await openHistory(), '2027-06-01T12:00:00Z', {
     schedule: '0 2 * * *',
+    timezone: 'Asia/Tokyo',
     missed,
   });
   await restart(3 * DAY);
@@ -172,6 +173,7 @@ test.each([
   await restart(MINUTE);
   await awake(MINUTE);
   expect((await runs()).map(({ status }) => status)).toEqual(statuses);
+  for (const { note } of await runs()) expect(note).toMatch(/ 02.00.00 /);
 });
 
 test.each(['2027-06-01T15:00', '2027-06-01 13:00:00z', '2027-06-01T14:00+01:00'])(

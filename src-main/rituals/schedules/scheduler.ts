@@ -157,23 +157,23 @@ export class Scheduler implements AsyncDisposable {
   }
 
   async #serve(armed: Armed, { first, latest }: Due): Promise<void> {
-    const { name, missed } = armed.schedule;
+    const { name, missed, timezone } = armed.schedule;
     const late = this.#parts.clock.now() - latest > LATE_MS;
-    const slot = isoOf(latest);
+    const slot = (time: number): string => inWords(time, timezone);
     if (first < latest && !this.isStopped(name)) {
       await this.#record(
         name,
         first,
         'missed',
-        `Missed the slots from ${isoOf(first)} to before ${slot}`,
+        `Missed the slots from ${slot(first)} to before ${slot(latest)}`,
       );
     }
     if (late && missed === 'skip')
-      await this.#record(name, latest, 'missed', `Missed the slot at ${slot}`);
+      await this.#record(name, latest, 'missed', `Missed the slot of ${slot(latest)}`);
     else if (!this.isStopped(name))
       await this.#fire(
         armed.schedule,
-        this.#runOf(name, slot, late ? `Late, for ${slot}` : undefined),
+        this.#runOf(name, isoOf(latest), late ? `Late, for ${slot(latest)}` : undefined),
         late ? 'late' : 'on-time',
       );
     this.remember(name, { since: latest });
@@ -264,6 +264,16 @@ export class Scheduler implements AsyncDisposable {
       .finally(() => this.#tasks.delete(tracked));
     this.#tasks.add(tracked);
   }
+}
+
+/** On the schedule's own clock. */
+function inWords(time: number, timeZone?: string): string {
+  return new Date(time).toLocaleString(undefined, {
+    dateStyle: 'medium',
+    timeStyle: 'long',
+    hourCycle: 'h23',
+    timeZone,
+  });
 }
 
 function isoOf(time: number): string {

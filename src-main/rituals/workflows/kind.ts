@@ -59,15 +59,15 @@ class Workflows implements Adapter<Workflow>, WorkflowPort {
   async retry(run: RitualRun): Promise<Delegation> {
     const { history, router } = this.#parts;
     const { id, unit, name, session = '' } = run;
-    const { confinement } =
-      (await history.session(session)) ?? (await history.delegation(id)) ?? {};
+    const { confinement, ceiling } =
+      (await history.session(session)) ?? (await history.delegation(id))?.terms ?? {};
     const inputs = inputsIn(this.#inForce(name), await promptOf(history, run));
     const [stored] = await history.rituals.runs({ unit, name, key: retryKeyOf(run), limit: 1 });
     const earlier = stored ?? router.live().find(({ brief }) => brief?.retries === id);
     if (earlier) {
       throw new Refusal('conflict', `This run was retried already, as run ${earlier.id}.`);
     }
-    const brief = { retries: id, confinement };
+    const brief = { retries: id, confinement, ceiling };
     return (await dispatch(this.#parts, 'operator', { workflow: name, inputs }, brief)).work;
   }
 

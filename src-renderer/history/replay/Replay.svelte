@@ -6,6 +6,7 @@
   import { Attempt } from '../../data/attempt.svelte.ts';
   import { changes } from '../../data/fleet.ts';
   import { hrefOf } from '../../data/route.ts';
+  import { readablePrompt } from '../../rituals/inputs.ts';
   import Notice from '../../ui/Notice.svelte';
   import Problem from '../../ui/Problem.svelte';
   import Tag from '../../ui/Tag.svelte';
@@ -59,7 +60,9 @@
 
 <header class="bar row">
   <a class="row muted" href={hrefOf('history')}>History<ChevronRight /></a>
-  <h1 class="truncate">{root?.prompt ? root.prompt.slice(0, MAX_TITLE_CHARS) : 'Run'}</h1>
+  <h1 class="truncate">
+    {root?.prompt ? readablePrompt(root.to, root.prompt).slice(0, MAX_TITLE_CHARS) : 'Run'}
+  </h1>
   {#if root}
     {#if live}<Tag text="Live" />{/if}
     <time class="muted small numeric">{dayAndTime.format(root.createdAt)}</time>

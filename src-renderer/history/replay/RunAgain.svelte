@@ -3,10 +3,10 @@
   import { api } from '../../data/api.ts';
   import { lobby } from '../../data/fleet.ts';
   import { goTo } from '../../data/route.ts';
+  import WorkFields from '../../sessions/start/WorkFields.svelte';
   import Field from '../../ui/Field.svelte';
   import Form from '../../ui/Form.svelte';
   import Modal from '../../ui/Modal.svelte';
-  import { submitOnEnter } from '../../ui/submit-on-enter.ts';
 
   interface Props {
     work: StoredDelegation;
@@ -37,20 +37,7 @@
 <Modal title="Run again from here" {onclose}>
   <Form action="Run" {submit} oncancel={onclose}>
     <p class="muted">This starts a new run, with a fresh context. Files stay as they are now.</p>
-    <Field label="Agent">
-      {#snippet children(control)}
-        <select {...control} bind:value={agent}>
-          {#each new Set([work.to, ...workers]) as id (id)}<option>{id}</option>{/each}
-        </select>
-      {/snippet}
-    </Field>
-    <Field label="Prompt">
-      {#snippet children(control)}
-        <!-- svelte-ignore a11y_autofocus (it is in a dialog) -->
-        <textarea {...control} bind:value={prompt} required autofocus onkeydown={submitOnEnter}
-        ></textarea>
-      {/snippet}
-    </Field>
+    <WorkFields agents={new Set([work.to, ...workers])} bind:agent bind:prompt />
     {#if folder}
       <Field label="Folder" hint="Leave it empty to work where the earlier run did.">
         {#snippet children(control)}
@@ -60,9 +47,3 @@
     {/if}
   </Form>
 </Modal>
-
-<style>
-  textarea {
-    min-height: 72px;
-  }
-</style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { inTreeOrder, type Branch } from '../../data/trees.ts';
+  import { readablePrompt } from '../../rituals/inputs.ts';
   import Glyph from '../../ui/Glyph.svelte';
   import LongList from '../../ui/LongList.svelte';
   import { STATES } from '../../ui/states.ts';
@@ -34,7 +35,7 @@
         <Glyph shape={STATES[item.state].shape} />
         <strong class="truncate">{nameOf(item.to)}</strong>
         <span class="muted small">{STATES[item.state].label}</span>
-        <span class="prompt muted small truncate">{item.prompt}</span>
+        <span class="prompt muted small truncate">{readablePrompt(item.to, item.prompt)}</span>
       </button>
     {/snippet}
   </LongList>

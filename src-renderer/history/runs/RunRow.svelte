@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { StoredDelegation } from '../../../src-main/api/views.ts';
   import { hrefOf } from '../../data/route.ts';
+  import { readablePrompt } from '../../rituals/inputs.ts';
   import StateIcon from '../../ui/StateIcon.svelte';
   import { STATES } from '../../ui/states.ts';
   import { dayAndTime, duration, nameOf } from '../figures.ts';
@@ -9,6 +10,7 @@
   let { run, q }: { run: StoredDelegation; q: string } = $props();
 
   const { startedAt, endedAt } = $derived(run);
+  const prompt = $derived(readablePrompt(run.to, run.prompt));
   const detail = $derived(run.match ?? run.error ?? run.result ?? '');
 </script>
 
@@ -21,7 +23,7 @@
 <a href={hrefOf('history', run.id)}>
   <StateIcon state={run.status} />
   <strong class="truncate" title={run.to}>{nameOf(run.to)}</strong>
-  <span class="truncate">{@render highlighted(run.prompt || 'Its prompt was not stored.')}</span>
+  <span class="truncate">{@render highlighted(prompt || 'Its prompt was not stored.')}</span>
   <time class="muted small numeric">{dayAndTime.format(run.createdAt)}</time>
   <span class="from muted small truncate">from {nameOf(run.from)}</span>
   <span class="muted small truncate">{@render highlighted(detail)}</span>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { hrefOf } from '../../data/route.ts';
+  import { readablePrompt } from '../../rituals/inputs.ts';
   import Glyph from '../../ui/Glyph.svelte';
   import { STATES } from '../../ui/states.ts';
   import { stateOf } from '../attention.ts';
@@ -37,7 +38,7 @@
           <Glyph {shape} />
           <strong class="truncate">{item.to}</strong>
           <span class="muted small">{running && paused ? 'Still running' : label}</span>
-          <span class="note muted small truncate">{item.prompt}</span>
+          <span class="note muted small truncate">{readablePrompt(item.to, item.prompt)}</span>
           {#if running}<span class="note muted small">No gate can hold it.</span>{/if}
         </div>
       {/if}

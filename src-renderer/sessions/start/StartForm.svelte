@@ -6,7 +6,7 @@
   import { goTo, hrefOf } from '../../data/route.ts';
   import Field from '../../ui/Field.svelte';
   import Form from '../../ui/Form.svelte';
-  import { submitOnEnter } from '../../ui/submit-on-enter.ts';
+  import WorkFields from './WorkFields.svelte';
 
   let { agents, onclose }: { agents: readonly AgentEntry[]; onclose: () => void } = $props();
 
@@ -40,20 +40,12 @@
   {submit}
   oncancel={onclose}
 >
-  <Field label="Agent" hint={preset?.payer ? `Payer: ${preset.payer}` : agent?.description}>
-    {#snippet children(control)}
-      <select {...control} bind:value={() => id, (choice) => (picked = choice)}>
-        {#each ids as option (option)}<option>{option}</option>{/each}
-      </select>
-    {/snippet}
-  </Field>
-  <Field label="Prompt">
-    {#snippet children(control)}
-      <!-- svelte-ignore a11y_autofocus (it is in a dialog) -->
-      <textarea {...control} bind:value={prompt} required autofocus onkeydown={submitOnEnter}
-      ></textarea>
-    {/snippet}
-  </Field>
+  <WorkFields
+    agents={ids}
+    bind:agent={() => id, (choice) => (picked = choice)}
+    hint={preset?.payer ? `Payer: ${preset.payer}` : agent?.description}
+    bind:prompt
+  />
   <Field label="Folder">
     {#snippet children(control)}
       <input
@@ -94,9 +86,6 @@
 </Form>
 
 <style>
-  textarea {
-    min-height: 88px;
-  }
   a {
     color: var(--accent);
   }

@@ -1,16 +1,16 @@
 <script lang="ts">
   import MessageSquare from '@lucide/svelte/icons/message-square';
   import Sailboat from '@lucide/svelte/icons/sailboat';
+  import type { Told } from '../../../src-main/api/views.ts';
   import Glyph from '../../ui/Glyph.svelte';
   import { STATES } from '../../ui/states.ts';
-  import { newsIn } from './news.ts';
 
-  let { prompt, agent }: { prompt: string; agent: string } = $props();
+  let { told, agent }: { told: readonly Told[]; agent: string } = $props();
 </script>
 
 <div class="told stack" role="note">
   <p class="row muted small"><Sailboat />Flotilla told {agent}</p>
-  {#each newsIn(prompt) as { from, status, text }, index (index)}
+  {#each told as { from, status, text }, index (index)}
     <div>
       {#if from}
         <p class="row">

@@ -2,6 +2,7 @@
   import Brain from '@lucide/svelte/icons/brain';
   import Info from '@lucide/svelte/icons/info';
   import type { PlanStep } from '../../../src-main/api/views.ts';
+  import { readablePrompt } from '../../rituals/inputs.ts';
   import Glyph from '../../ui/Glyph.svelte';
   import StateIcon from '../../ui/StateIcon.svelte';
   import { STATES, type State } from '../../ui/states.ts';
@@ -31,12 +32,12 @@
 </script>
 
 <div class={event.type}>
-  {#if event.type === 'prompt' && event.from === 'flotilla'}
-    <FromFlotilla prompt={event.text} agent={session.agent} />
+  {#if event.type === 'prompt' && event.told}
+    <FromFlotilla told={event.told} agent={session.agent} />
   {:else if event.type === 'prompt'}
     <div class="bubble">
       <p class="muted small">{event.from === 'operator' ? 'You' : event.from}</p>
-      <p class="typed">{event.text}</p>
+      <p class="typed">{readablePrompt(session.agent, event.text)}</p>
     </div>
   {:else if event.type === 'text' && event.role === 'message'}
     <div class="message"><Markdown text={event.text} /></div>
