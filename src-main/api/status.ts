@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { Refusal } from '../base/refusal.ts';
-import { isHeld } from '../sessions/family.ts';
+import { isHeld, isUngated } from '../sessions/family.ts';
 import { AT_REST } from '../sessions/state.ts';
 import { inboxOf } from './inbox.ts';
 import { CANCELLED, OPERATOR, type ApiParts } from './parts.ts';
@@ -61,7 +61,7 @@ function statusOf(parts: ApiParts): Status {
   const { router, sessions, history } = parts;
   const ungatedWork = router
     .live()
-    .filter(({ member }) => member !== undefined && member.kind !== 'local')
+    .filter(isUngated)
     .toArray().length;
   return {
     version: manifest.version,

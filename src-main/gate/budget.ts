@@ -21,6 +21,15 @@ export const DEFAULT_LIMITS: Limits = {
   costUsd: 25,
 };
 
+export const NO_LIMITS: Limits = {
+  fanOut: Infinity,
+  sessions: Infinity,
+  calls: Infinity,
+  timeSecs: Infinity,
+  tokens: Infinity,
+  costUsd: Infinity,
+};
+
 const SPENDABLE = ['calls', 'timeSecs', 'tokens', 'costUsd'] as const;
 type Spendable = (typeof SPENDABLE)[number];
 

@@ -24,6 +24,8 @@ export interface Call {
   readonly tool?: string;
   /** A denial's note reaches the agent as this call's result, so it needs no follow-up. */
   readonly hearsNote?: boolean;
+  /** Of a guest, whose rights are judged where it runs: they say that the person must allow it. */
+  readonly wantsApproval?: boolean;
   /** The tool's arguments as JSON, where the agent sent them. */
   readonly input?: string;
 }

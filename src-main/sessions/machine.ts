@@ -9,6 +9,11 @@ export interface Recovery {
   readonly backoffSecs: readonly number[];
 }
 
+export interface End {
+  readonly state: EndState;
+  readonly report: Report;
+}
+
 /** A session's life, apart from its gate. */
 export interface Life {
   readonly mode: Mode;
@@ -22,7 +27,7 @@ export interface Life {
   /** Restarts since the last turn that the agent saw through. */
   readonly restarts: number;
   /** Set once, when the ending begins. */
-  readonly end?: { readonly state: EndState; readonly report: Report };
+  readonly end?: End;
 }
 
 export type Input =
