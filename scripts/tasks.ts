@@ -38,7 +38,7 @@ const dist: Task = async (...formats) => {
 };
 
 const testPackage: Task = async (...args) => {
-  await installSystemPackages(TEST_PACKAGES);
+  await installSystemPackages([...TEST_PACKAGES, 'desktop-file-utils']);
   await dist('deb');
   await node('tests/package/run.ts', ...args);
 };

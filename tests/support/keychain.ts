@@ -1,6 +1,6 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { chown, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -20,10 +20,11 @@ export interface TestKeychain extends AsyncDisposable {
 }
 
 /** Starts a real, unlocked gnome-keyring on a session bus of its own. Linux only. */
-export async function startKeychain(): Promise<TestKeychain> {
+export async function startKeychain(owner?: { uid: number; gid: number }): Promise<TestKeychain> {
   await using stack = new AsyncDisposableStack();
   const folder = await mkdtemp(join(tmpdir(), 'flotilla-keyring-'));
   stack.defer(() => rm(folder, { recursive: true, force: true }));
+  if (owner) await chown(folder, owner.uid, owner.gid);
   const address = `unix:path=${join(folder, 'bus')}`;
   const env = {
     PATH: process.env.PATH,
@@ -33,7 +34,7 @@ export async function startKeychain(): Promise<TestKeychain> {
   };
 
   const start = async (program: string, ...args: string[]) => {
-    const child = spawn(program, args, { env, stdio: ['pipe', 'pipe', 'ignore'] });
+    const child = spawn(program, args, { ...owner, env, stdio: ['pipe', 'pipe', 'ignore'] });
     await once(child, 'spawn');
     const exited = once(child, 'exit');
     stack.defer(async () => {
@@ -49,7 +50,7 @@ export async function startKeychain(): Promise<TestKeychain> {
         ...['--print-reply', '--dest=org.freedesktop.secrets', '/org/freedesktop/secrets'],
         ...[`org.freedesktop.Secret.Service.${method}`, ...args],
       ],
-      { env },
+      { ...owner, env },
     );
 
   // No service folders, so the bus starts nothing by itself that could outlive the test.
@@ -82,7 +83,7 @@ export async function startKeychain(): Promise<TestKeychain> {
   return {
     env: { DBUS_SESSION_BUS_ADDRESS: address },
     lookup: (account) =>
-      execute('secret-tool', ['lookup', 'account', account], { env }).then(
+      execute('secret-tool', ['lookup', 'account', account], { ...owner, env }).then(
         ({ stdout }) => stdout,
         () => undefined,
       ),
