@@ -1,5 +1,6 @@
 import type { OpenAPI } from '@orpc/openapi';
 import type { AnyRouter } from '@orpc/server';
+import { globalRegistry } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { forOperator } from './procedure.ts';
 
@@ -53,7 +54,19 @@ async function generate(table: AnyRouter): Promise<Blob> {
     import('@orpc/openapi'),
     import('@orpc/zod/zod4'),
   ]);
-  const generator = new OpenAPIGenerator({ schemaConverters: [new ZodToJsonSchemaConverter()] });
+  const converter = new ZodToJsonSchemaConverter({
+    interceptors: [
+      // The converter drops this mark, by which the command line keeps a value out of arguments.
+      ({ schema, next }) => {
+        const [required, converted] = next();
+        return [
+          required,
+          globalRegistry.get(schema)?.writeOnly ? { ...converted, writeOnly: true } : converted,
+        ];
+      },
+    ],
+  });
+  const generator = new OpenAPIGenerator({ schemaConverters: [converter] });
   const document = await generator.generate(table, {
     info: { title: manifest.productName, version: manifest.version },
     servers: [{ url: '/api' }],

@@ -1,7 +1,6 @@
 import type { Status } from '../api/views.ts';
 import type { Finding, FoundProgram } from '../runtimes/discovery/finding.ts';
 import type { PortCheck } from './port-check.ts';
-import { printable } from './printable.ts';
 
 const LABEL_WIDTH = 12;
 
@@ -26,7 +25,7 @@ export function describe({ home, node, git, keychain, port, agents }: Checkup): 
       : `None, so keys last until Flotilla quits. ${keychain.reason ?? ''}`,
     Port: describePort(port),
   });
-  return printable([machine, ...agents.map(describeAgent)].join('\n\n'));
+  return [machine, ...agents.map(describeAgent)].join('\n\n');
 }
 
 function describeAgent(finding: Finding): string {

@@ -5,7 +5,7 @@ import type { Status } from '../api/views.ts';
 import type { Home } from '../base/home.ts';
 import { messageOf } from '../base/refusal.ts';
 import { parseSettings } from '../wire/settings-parser.ts';
-import { request } from './request.ts';
+import { get } from './request.ts';
 
 const ANSWER_WAIT_MS = 2000;
 
@@ -16,7 +16,7 @@ export type PortCheck =
 /** The port of this home's running fleet, or else the one that its settings name. */
 export async function checkPort(home: Home): Promise<PortCheck> {
   const patience = AbortSignal.timeout(ANSWER_WAIT_MS);
-  const status = await request<Status>('GET', '/status', patience).catch(() => undefined);
+  const status = await get<Status>('/status', {}, patience).catch(() => undefined);
   if (status) return { state: 'flotilla', number: status.listening.port };
   try {
     const { host, port } = parseSettings(await settingsText(home), process.env).settings.listen;

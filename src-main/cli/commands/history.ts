@@ -1,0 +1,93 @@
+import { Option, type Command } from 'commander';
+import type { AgentHealth, DelegationPage } from '../../api/views.ts';
+import { delegationOf, findWork } from '../lookup.ts';
+import {
+  age,
+  bare,
+  duration,
+  printFile,
+  remark,
+  reportList,
+  short,
+  type Format,
+} from '../output.ts';
+import { command } from '../program.ts';
+import { get, route, send, textOf, type Items } from '../request.ts';
+
+const PERCENT = 100;
+
+interface SearchOptions extends Format {
+  readonly csv?: boolean;
+}
+
+export function addHistoryCommands(program: Command): void {
+  command(
+    program,
+    'history [words...]',
+    'search past work, newest first',
+    'history auth.ts --status failed',
+    'history --agent reviewer --since 2027-01-01 --csv > work.csv',
+  )
+    .option('--agent <name>', "only this agent's work")
+    .option('--status <status>', 'such as running, completed or failed')
+    .option('--since <time>', 'an ISO date or time')
+    .option('--until <time>', 'an ISO date or time')
+    .option('-n, --limit <count>', 'list at most this many (default: 50)')
+    .option('--before <id>', 'go on from this id')
+    .addOption(new Option('--csv', 'answer in CSV').conflicts(['json', 'limit']))
+    .action(search);
+
+  command(
+    program,
+    'export <id>',
+    'print a whole run as Markdown',
+    'export mjx3k2a100007 > run.md',
+  ).action(async (id: string, { json }: Format) => {
+    const path = route`/history/runs/${await delegationOf(await findWork(id))}/export`;
+    const response = await send('GET', path, { format: json ? 'json' : 'markdown' });
+    printFile(await textOf(response), response.headers['content-type']);
+  });
+
+  command(
+    program,
+    'health [agent]',
+    'show how agents did in the last week',
+    'health reviewer',
+  ).action(async (agent: string | undefined, format: Format) => {
+    reportList(
+      format,
+      await get<Items<AgentHealth>>('/history/health', { agent }),
+      {
+        AGENT: (row) => bare(row.agent),
+        ENDED: ({ week }) => week.ended,
+        SUCCESS: ({ week: { successRate } }) =>
+          successRate === null ? undefined : `${Math.floor(successRate * PERCENT)}%`,
+        MEDIAN: ({ week: { medianMs } }) => (medianMs === null ? undefined : duration(medianMs)),
+        'LATEST FAILURE': ({ failures }) => failures[0]?.cause,
+      },
+      'No work has ended in the last week.',
+    );
+  });
+}
+
+async function search(words: string[], { json, csv, ...filter }: SearchOptions): Promise<void> {
+  const query = { ...filter, q: words.join(' ') || undefined };
+  if (csv) {
+    printFile(await textOf(await send('GET', '/history/export', query)));
+    return;
+  }
+  const page = await get<DelegationPage>('/delegations', { ...query, excerpts: !json });
+  reportList(
+    { json },
+    page,
+    {
+      ID: ({ id }) => short(id),
+      AGENT: ({ to }) => bare(to),
+      STATUS: ({ status }) => status,
+      AGE: ({ createdAt }) => age(createdAt),
+      PROMPT: ({ prompt }) => prompt,
+    },
+    'No work matches.',
+  );
+  if (page.next !== undefined && !json) remark(`For older work, add --before ${page.next}`);
+}
