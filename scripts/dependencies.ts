@@ -12,7 +12,9 @@ export async function installDependencies(): Promise<void> {
   );
   if (upToDate) return;
   console.error('Installing dependencies into node_modules');
-  const args = ['install', '--no-save', '--include=dev', '--no-audit', '--no-fund'];
+  // `npm install --global` of a git URL gets here too, and hands its settings down.
+  const here = ['--global=false', '--prefix=.'];
+  const args = ['install', ...here, '--no-save', '--include=dev', '--no-audit', '--no-fund'];
   const npm = process.env.npm_execpath;
   await (npm ? node(npm, ...args) : run('npm', ...args));
 }
