@@ -65,7 +65,7 @@ export class Identities {
     return [
       ...this.#stored.map((identity) => rowOf(identity, 'keychain')),
       ...this.#configured.map((identity) => rowOf(identity, 'cp.toml')),
-    ].sort((a, b) => logicalId(a).localeCompare(logicalId(b)));
+    ].sort((a, b) => logicalId(a).localeCompare(logicalId(b), 'en', { numeric: true }));
   }
 
   authenticate(key: string): Identity | undefined {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
+  import { consoleHref } from '../console/address.ts';
   import { api, type Finding } from '../data/api.ts';
   import { Attempt } from '../data/attempt.svelte.ts';
   import { agents, presets, status } from '../data/fleet.ts';
@@ -7,7 +8,9 @@
   import StartDemo from '../demo/StartDemo.svelte';
   import Button from '../ui/Button.svelte';
   import Notice from '../ui/Notice.svelte';
+  import Page from '../ui/Page.svelte';
   import Problem from '../ui/Problem.svelte';
+  import { counted } from '../ui/words.ts';
   import BrokenFiles from './BrokenFiles.svelte';
   import OtherAgents from './OtherAgents.svelte';
   import Vendor from './Vendor.svelte';
@@ -21,7 +24,8 @@
   );
   look();
 
-  const noAgents = $derived(agents.value?.items.length === 0);
+  const count = $derived(agents.value?.items.length);
+  const noAgents = $derived(count === 0);
 </script>
 
 <!-- Signing in happens in another window. -->
@@ -29,30 +33,29 @@
 
 <header class="bar row">
   <h1 class="grow">Agents</h1>
+  {#if count}<a href={consoleHref('agents')}>{counted(count, 'agent')} in the Console</a>{/if}
   <Button variant="quiet" icon={RefreshCw} disabled={looking.pending} onclick={look}>
     Look again
   </Button>
 </header>
-<div class="scroller">
-  <div class="page stack">
-    {#if noAgents}{@render demo()}{/if}
-    <BrokenFiles />
-    <section class="stack" aria-label="Coding agents">
-      <div>
-        <h2>Coding agents</h2>
-        <p class="muted">
-          Flotilla runs its own pinned copy of each, with the login and settings that you have.
-        </p>
-      </div>
-      <Problem error={presets.error ?? looking.error} />
-      {#each presets.value?.items ?? [] as preset (preset.name)}
-        <Vendor {preset} finding={findings.find(({ name }) => name === preset.name)} {look} />
-      {/each}
-    </section>
-    <OtherAgents />
-    {#if !noAgents}{@render demo()}{/if}
-  </div>
-</div>
+<Page>
+  {#if noAgents}{@render demo()}{/if}
+  <BrokenFiles />
+  <section class="stack" aria-label="Coding agents">
+    <div>
+      <h2>Coding agents</h2>
+      <p class="muted">
+        Flotilla runs its own pinned copy of each, with the login and settings that you have.
+      </p>
+    </div>
+    <Problem error={presets.error ?? looking.error} />
+    {#each presets.value?.items ?? [] as preset (preset.name)}
+      <Vendor {preset} finding={findings.find(({ name }) => name === preset.name)} {look} />
+    {/each}
+  </section>
+  <OtherAgents />
+  {#if !noAgents}{@render demo()}{/if}
+</Page>
 
 {#snippet demo()}
   {#if status.value?.demoRunning === false}
@@ -64,13 +67,7 @@
 {/snippet}
 
 <style>
-  .scroller {
-    overflow-y: auto;
-  }
-  .page {
-    gap: 28px;
-    max-width: 860px;
-    margin-inline: auto;
-    padding: 24px var(--gutter);
+  a {
+    color: var(--accent);
   }
 </style>

@@ -4,11 +4,14 @@
   import { agents, status } from '../data/fleet.ts';
   import Button from '../ui/Button.svelte';
   import Glyph from '../ui/Glyph.svelte';
+  import { alphabet } from '../ui/words.ts';
   import AddModel from './AddModel.svelte';
 
   let adding = $state(false);
   const others = $derived(
-    agents.value?.items.filter(({ preset, model, command }) => !preset && (model ?? command)) ?? [],
+    (agents.value?.items ?? [])
+      .filter(({ preset, model, command }) => !preset && (model ?? command))
+      .sort((a, b) => alphabet.compare(a.name, b.name)),
   );
 </script>
 
@@ -46,7 +49,9 @@
 
 <style>
   ul {
+    max-height: 50vh;
     padding: 0;
+    overflow-y: auto;
     border: 1px solid var(--line);
     border-radius: 8px;
   }

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { TestResult } from '../../src-main/api/registry-views.ts';
   import Card from './Card.svelte';
-  import { duration } from './standing.ts';
+  import { duration } from '../ui/words.ts';
 
   /** Without a `result`, the test is under way. */
   let { result, outdated = false }: { result?: TestResult; outdated?: boolean } = $props();

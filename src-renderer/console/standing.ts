@@ -1,6 +1,5 @@
 import type { Item, Run } from '../../src-main/api/registry-views.ts';
 import { STATES, type Shape, type State } from '../ui/states.ts';
-import { span } from '../ui/words.ts';
 
 interface Standing {
   readonly label: string;
@@ -27,9 +26,4 @@ export function standingOf({ consent, error, state, status }: Item): Standing {
 
 export function outcomeOf({ status }: Run): Standing {
   return status in STATES ? STATES[status as State] : { label: status, shape: 'ring' };
-}
-
-export function duration(milliseconds: number): string {
-  if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
-  return milliseconds < 60_000 ? `${(milliseconds / 1000).toFixed(1)} s` : span(milliseconds);
 }

@@ -17,14 +17,7 @@ export const dayAndTime = new Intl.DateTimeFormat(undefined, {
 });
 
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
-
-export function duration(milliseconds: number): string {
-  if (milliseconds < 999.5) return `${Math.round(milliseconds)} ms`;
-  const seconds = Math.round(milliseconds / 1000);
-  if (seconds < 60) return `${(milliseconds / 1000).toFixed(1)} s`;
-  if (seconds < 3600) return `${Math.floor(seconds / 60)} m ${seconds % 60} s`;
-  return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} m`;
-}
+const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
 
 export function tokenCount(tokens: number | null): string {
   return tokens === null ? UNKNOWN : compact.format(tokens);
@@ -32,7 +25,7 @@ export function tokenCount(tokens: number | null): string {
 
 export function cost(usd: number | null): string {
   if (usd === null) return UNKNOWN;
-  return usd > 0 && usd < 0.005 ? '<$0.01' : `$${usd.toFixed(2)}`;
+  return usd > 0 && usd < 0.005 ? '<$0.01' : dollars.format(usd);
 }
 
 /** Rounded down, so that 100% means that nothing failed. */

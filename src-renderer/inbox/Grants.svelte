@@ -13,7 +13,6 @@
 <Shelf
   title="Always allowed"
   about="These calls pass without asking. A pause or a breakpoint still holds them."
-  empty="You have not allowed anything for good."
   list={grants}
   key={({ id }: Grant) => id}
 >

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { RosterRow } from '../../src-main/api/views.ts';
   import LongList from '../ui/LongList.svelte';
+  import { alphabet } from '../ui/words.ts';
   import AgentRow from './AgentRow.svelte';
   import Panel from './Panel.svelte';
 
@@ -8,7 +9,6 @@
 
   /** About as many as the panel shows without scrolling. */
   const FEW = 8;
-  const alphabet = new Intl.Collator(undefined, { numeric: true });
 
   let filter = $state('');
 

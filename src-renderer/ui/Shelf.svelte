@@ -9,7 +9,7 @@
   interface Props {
     title: string;
     about: string;
-    empty: string;
+    empty?: string;
     add?: string;
     onadd?: () => void;
     list: Live<{ items: readonly Item[] }>;
@@ -29,7 +29,7 @@
     {#if add}<Button icon={Plus} onclick={onadd}>{add}</Button>{/if}
   </div>
   <Problem error={list.error} />
-  {#if list.value?.items.length === 0}
+  {#if empty && list.value?.items.length === 0}
     <div class="box"><Empty text={empty} /></div>
   {:else if list.value}
     <ul class="box">

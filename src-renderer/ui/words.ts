@@ -11,11 +11,22 @@ export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
+/** It puts coder-2 before coder-10. */
+export const alphabet = new Intl.Collator(undefined, { numeric: true });
+
 export const timeOfDay = new Intl.DateTimeFormat(undefined, {
   timeStyle: 'medium',
   hourCycle: 'h23',
 });
 export const calendarDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 999.5) return `${Math.round(milliseconds)} ms`;
+  const seconds = Math.round(milliseconds / 1000);
+  if (seconds < 60) return `${(milliseconds / 1000).toFixed(1)} s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} m ${seconds % 60} s`;
+  return `${Math.floor(seconds / 3600)} h ${Math.floor(seconds / 60) % 60} m`;
+}
 
 /** A span of time in its largest whole unit. */
 export function span(milliseconds: number): string {

@@ -23,6 +23,8 @@ afterEach(() => app.api('/cancel-all', {}));
 async function fromPalette(words: string) {
   await press('Control+k');
   await dialog().getByRole('combobox').fill(words);
+  // Which commands are on offer follows the fleet's state, a moment later.
+  await dialog().getByRole('option', { name: words }).first().waitFor();
   await press('Enter');
 }
 

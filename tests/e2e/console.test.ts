@@ -194,7 +194,7 @@ describe('a local agent', () => {
     await select('Fallback').selectOption('spare');
     await button('Test').click();
     await button('Set model').click();
-    expect(await offeredBy(select('Options 1 value'))).toEqual(['small', 'large']);
+    await expect.poll(() => offeredBy(select('Options 1 value'))).toEqual(['small', 'large']);
     await select('Options 1 value').fill('large');
     await button('More settings').click();
     const calls = byRole('spinbutton')('Calls');

@@ -1,46 +1,25 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import type { SessionView } from '../../src-main/api/views.ts';
 import { spawn } from '../sessions/family.ts';
-import { scriptedAgentCommand } from '../support/agents/index.ts';
-import { launchApp, temporaryHome, type LaunchedApp } from '../support/desktop.ts';
+import { launchApp, temporaryHome } from '../support/desktop.ts';
 import { DialIn } from '../support/dial-in.ts';
-import { temporaryProject } from './project.ts';
 import { expectText, screenOf } from './screen.ts';
+import { sharedApp } from './shared-app.ts';
 
-let app: LaunchedApp;
-const pageErrors: string[] = [];
-const project = temporaryProject({ 'greeting.txt': 'Helo' });
-const inProject = (name: string) => join(project.root, name);
-const agent = (name: string, approval: string, more: object = {}) => ({
-  ...{ name, approval, command: scriptedAgentCommand, cwd: project.root },
-  ...more,
-});
+const { app, agents, inProject } = sharedApp(
+  { 'greeting.txt': 'Helo' },
+  {
+    planner: {},
+    builder: {},
+    careful: { approval: 'ask' },
+    frail: { silenceTimeoutSecs: 10, recovery: { backoffSecs: [60] } },
+    thrifty: { limits: { calls: 1 } },
+  },
+);
 const { link, button, region, dialog, open, openPane, expectState, expectAccessible } = screenOf(
   () => app.page,
 );
-
-beforeAll(async () => {
-  app = await launchApp({
-    agents: [
-      agent('planner', 'full'),
-      agent('builder', 'full'),
-      agent('careful', 'ask'),
-      agent('frail', 'full', { silenceTimeoutSecs: 10, recovery: { backoffSecs: [60] } }),
-      agent('thrifty', 'full', { limits: { calls: 1 } }),
-    ],
-  });
-  app.page.on('pageerror', (error) => pageErrors.push(error.message));
-});
-afterAll(async () => {
-  await app[Symbol.asyncDispose]();
-  project[Symbol.dispose]();
-});
-afterEach(async () => {
-  await app.api('/cancel-all', {});
-  expect(pageErrors.splice(0)).toEqual([]);
-});
 
 const start = (name: string, steps: string[], more: object = {}) =>
   app.api<SessionView>('/sessions', { agent: name, prompt: steps.join('\n'), ...more });
@@ -80,7 +59,7 @@ describe('the Inbox', () => {
     await expectAccessible();
     await app.page.keyboard.press('Enter');
     await button('Revoke Run echo x >> always.txt').click();
-    await expectText(region('Always allowed'), 'You have not allowed anything for good.');
+    await region('Always allowed').waitFor({ state: 'detached' });
 
     await show(session);
     await expectState('Completed');
@@ -219,7 +198,7 @@ it('cancels all only when that is confirmed', async () => {
 
 it('resumes a session that a quit interrupted', async () => {
   using home = temporaryHome();
-  const options = { home, desktop: app.desktop, agents: [agent('builder', 'full')] };
+  const options = { home, desktop: app.desktop, agents };
   await using first = await launchApp(options);
   const request = { agent: 'builder', prompt: 'write late.txt 1', paused: true };
   const { id } = await first.api<SessionView>('/sessions', request);

@@ -1,43 +1,20 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { basename } from 'node:path';
+import { expect, it } from 'vitest';
 import type { SessionView } from '../../src-main/api/views.ts';
 import { spawn } from '../sessions/family.ts';
-import { scriptedAgentCommand } from '../support/agents/index.ts';
-import { launchApp, type LaunchedApp } from '../support/desktop.ts';
 import { DialIn } from '../support/dial-in.ts';
-import { temporaryProject } from './project.ts';
 import { expectText, screenOf } from './screen.ts';
+import { sharedApp } from './shared-app.ts';
 
-let app: LaunchedApp;
-const pageErrors: string[] = [];
-const project = temporaryProject({ 'auth.ts': 'allow everyone' });
+const SCRIPT = 'say Looking\nwrite auth.ts check the token\nsay Fixed';
+const { app, project, inProject, restart } = sharedApp(
+  { 'auth.ts': 'allow everyone' },
+  { planner: {}, builder: { env: { SCRIPT } }, careful: { approval: 'ask' } },
+);
 const { link, button, region, dialog, open, expectAccessible } = screenOf(() => app.page);
 const list = (name: string) => app.page.getByRole('list', { name, exact: true });
 const step = () => app.page.getByRole('status', { name: 'Step' });
-
-beforeAll(async () => {
-  const agent = (name: string, approval: string, more: object = {}) => ({
-    ...{ name, approval, command: scriptedAgentCommand, cwd: project.root },
-    ...more,
-  });
-  const SCRIPT = 'say Looking\nwrite auth.ts check the token\nsay Fixed';
-  app = await launchApp({
-    agents: [
-      agent('planner', 'full'),
-      agent('builder', 'full', { env: { SCRIPT } }),
-      agent('careful', 'ask'),
-    ],
-  });
-  app.page.on('pageerror', (error) => pageErrors.push(error.message));
-});
-afterAll(async () => {
-  await app[Symbol.asyncDispose]();
-  project[Symbol.dispose]();
-});
-afterEach(() => {
-  expect(pageErrors.splice(0)).toEqual([]);
-});
 
 async function run(agent: string, steps: string[], state = 'completed') {
   const { id } = await app.api<SessionView>('/sessions', { agent, prompt: steps.join('\n') });
@@ -71,9 +48,10 @@ it('says what belongs in it while it is empty', async () => {
   await expectText(app.page.getByRole('main'), 'No agent finished any work in the last day.');
 });
 
-it('finds which agent touched auth.ts, replays that run and reaches its diff', async () => {
+it('after a restart, finds which agent touched auth.ts, replays that run, and merges its diff', async () => {
   await run('planner', [spawn('builder', 'Tighten the login')]);
   await run('careful', ['say Nothing to do']);
+  await restart();
   await open('History');
   await expect.poll(() => list('Runs').getByRole('link').count()).toBe(3);
   await app.page.getByRole('searchbox').pressSequentially('auth.ts');
@@ -87,7 +65,9 @@ it('finds which agent touched auth.ts, replays that run and reaches its diff', a
     .getByRole('link', { name: /builder/ })
     .click();
   await expectText(region('Transcript'), 'Fixed');
-  expect(await list('Lanes').getByRole('listitem').allInnerTexts()).toEqual(['planner', 'builder']);
+  await expect
+    .poll(() => list('Lanes').getByRole('listitem').allInnerTexts())
+    .toEqual(['planner', 'builder']);
   await expectAccessible();
   expect((await saved('Markdown')).text).toContain('auth.ts');
   expect((await saved('JSON')).name).toMatch(/^run-.*\.json$/);
@@ -103,6 +83,15 @@ it('finds which agent touched auth.ts, replays that run and reaches its diff', a
 
   await button('Review changes').click();
   await expectText(region('Changes'), 'check the token');
+  await button('Review', region('Changes')).click();
+  await expectText(region('Review'), 'check the token');
+  expect(project.git('status', '--porcelain')).toBe('');
+  await button('Merge').click();
+  await expectText(region('Review'), 'Merged 1 file');
+  expect(project.git('status', '--porcelain')).toBe(' M auth.ts\n');
+  expect(readFileSync(inProject('auth.ts'), 'utf8')).toContain('check the token');
+
+  await app.page.goBack();
   await button('Replay').click();
   await app.page.getByRole('slider', { name: 'Moment' }).click({ position: { x: 2, y: 10 } });
   await expectText(step(), 'Given work by you');
@@ -119,7 +108,7 @@ it('runs a delegation again with another agent and prompt, and follows it live',
   const { items } = await app.api<{ items: { id: string }[] }>('/inbox');
   await app.api(`/inbox/${items[0]!.id}`, { decision: 'allow' });
   await list('Tree').getByRole('button', { name: 'careful Completed' }).waitFor();
-  expect(existsSync(join(project.root, 'again.txt'))).toBe(true);
+  expect(existsSync(inProject('again.txt'))).toBe(true);
 });
 
 it("shows each agent's failures, and a cost that was not reported as unknown", async () => {

@@ -1,11 +1,9 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import type { SessionView } from '../../src-main/api/views.ts';
-import { scriptedAgentCommand } from '../support/agents/index.ts';
-import { launchApp, type LaunchedApp } from '../support/desktop.ts';
-import { temporaryProject } from './project.ts';
 import { expectText, screenOf } from './screen.ts';
+import { sharedApp } from './shared-app.ts';
 
 const helpers = Array.from({ length: 12 }, (_, n) => `export const limit${n} = ${n * 10};\n`);
 const AUTH = `${helpers.join('')}
@@ -16,21 +14,14 @@ export function isValid(token: Token): boolean {
 `;
 const MARKUP = `const page = '<img src=x onerror=alert(1)>';`;
 
-let app: LaunchedApp;
-const project = temporaryProject({ 'auth.ts': AUTH, 'old.py': 'def f():\n    return 1\n' });
+const { app, project } = sharedApp(
+  { 'auth.ts': AUTH, 'old.py': 'def f():\n    return 1\n' },
+  { coder: {} },
+);
 const { button, region, dialog, openPane, expectState, expectAccessible } = screenOf(
   () => app.page,
 );
 const sessions = async () => (await app.api<{ items: SessionView[] }>('/sessions')).items;
-
-beforeAll(async () => {
-  const coder = { name: 'coder', approval: 'full', command: scriptedAgentCommand };
-  app = await launchApp({ agents: [{ ...coder, cwd: project.root }] });
-});
-afterAll(async () => {
-  await app[Symbol.asyncDispose]();
-  project[Symbol.dispose]();
-});
 
 /** Has an agent write a file in a new worktree, changes more as a command would, and opens it. */
 async function review() {
@@ -58,10 +49,10 @@ test('a review shows coloured text, leads to the calls, and sends its comments a
   await button('Close').click();
 
   await button('Comment on removed line 16').click();
-  await page.keyboard.type('Was this wrong?');
+  await page.locator('textarea:focus').fill('Was this wrong?');
   await button('Side by side').click();
   await button('Comment on line 17').click();
-  await page.keyboard.type('Name this scope.');
+  await page.locator('textarea:focus').fill('Name this scope.');
   await page.reload();
   await button('12 unchanged lines').click();
   await expectText(region('Review'), 'limit0');

@@ -1,15 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { scriptedAgentCommand } from '../support/agents/index.ts';
-import { launchApp, type LaunchedApp } from '../support/desktop.ts';
-import { temporaryProject } from './project.ts';
 import { expectText, screenOf } from './screen.ts';
+import { sharedApp } from './shared-app.ts';
 
-let app: LaunchedApp;
-const pageErrors: string[] = [];
-const project = temporaryProject({ 'greeting.txt': 'Helo' });
-const inProject = (name: string) => join(project.root, name);
+const { app, project, inProject } = sharedApp({ 'greeting.txt': 'Helo' }, { builder: {} });
 const { button, region, dialog, open, expectState, expectAccessible } = screenOf(() => app.page);
 
 const NEVER_SOON = '0 2 29 2 *';
@@ -21,20 +16,6 @@ const wires = () => app.page.getByRole('list', { name: 'Wires' });
 const wire = (name: string | RegExp) => wires().getByRole('link', { name });
 const node = (id: string) => region('Run').getByRole('listitem', { name: id, exact: true });
 const runs = () => app.page.getByRole('list', { name: 'Runs' });
-
-beforeAll(async () => {
-  const builder = { name: 'builder', approval: 'full', command: scriptedAgentCommand };
-  app = await launchApp({ agents: [{ ...builder, cwd: project.root }] });
-  app.page.on('pageerror', (error) => pageErrors.push(error.message));
-});
-afterAll(async () => {
-  await app[Symbol.asyncDispose]();
-  project[Symbol.dispose]();
-});
-afterEach(async () => {
-  await app.api('/cancel-all', {});
-  expect(pageErrors.splice(0)).toEqual([]);
-});
 
 describe('a schedule', () => {
   it('is added from the empty Wiring, with its rule in words', async () => {

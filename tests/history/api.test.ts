@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
+import { create } from '../rituals/setup.ts';
 import { family, FULL, spawn } from '../sessions/family.ts';
 import { ADMIN_KEY, startTestFleet, temporaryFolder } from '../support/fleet.ts';
 
@@ -122,6 +123,19 @@ test('a child that never started runs again in its place, and under its parentâ€
     await sessions.cancel({ id: session });
     await reaches(session, 'cancelled');
   }
+});
+
+test('a workflow that a read-only agent ran is retried under those rights', async () => {
+  const fleet = await family({ boss: { approval: 'read-only' }, coder: FULL });
+  const steps = [{ id: 'a', target: { name: 'coder' }, prompt: 'write late.txt x' }];
+  await create(fleet, 'workflows', { name: 'flow', steps });
+  await fleet.run([spawn('workflow:flow', 'go')]);
+  await fleet.sessions.cancel({ id: (await fleet.child('coder', 'waiting')).id });
+  await fleet.child('workflow:flow', 'failed');
+
+  const { rituals } = fleet.operator;
+  await rituals.retry({ id: (await rituals.runs({ unit: 'workflows' })).items[0]!.id });
+  expect(await fleet.child('coder', 'waiting')).toMatchObject({ approval: 'read-only' });
 });
 
 test('a running fleet removes what cp.toml no longer keeps, but for what the Inbox offers', async () => {

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { cost, duration, percentage } from '../../src-renderer/history/figures.ts';
+import { duration } from '../../src-renderer/ui/words.ts';
+import { cost, percentage } from '../../src-renderer/history/figures.ts';
 import { marked } from '../../src-renderer/history/runs/marked.ts';
 
 it('marks the words of a search, whatever else was typed', () => {

@@ -4,7 +4,8 @@
   import Age from '../../ui/Age.svelte';
   import Glyph from '../../ui/Glyph.svelte';
   import Card from '../Card.svelte';
-  import { duration, outcomeOf, standingOf } from '../standing.ts';
+  import { duration } from '../../ui/words.ts';
+  import { outcomeOf, standingOf } from '../standing.ts';
 
   let { item }: { item: Item } = $props();
   const { label, shape } = $derived(standingOf(item));
@@ -46,7 +47,9 @@
             {run.title ?? outcome.label}
           </a>
           <span class="muted numeric">
-            {#if run.durationMs !== undefined}{duration(run.durationMs)} ·{/if}
+            {#if run.durationMs !== undefined}<span class="took">
+                {duration(run.durationMs)} ·
+              </span>{/if}
             <Age since={run.at} /> ago
           </span>
         </li>
@@ -62,6 +65,11 @@
   }
   li {
     height: 24px;
+  }
+  @media (width < 900px) {
+    .took {
+      display: none;
+    }
   }
   .link {
     color: var(--accent);

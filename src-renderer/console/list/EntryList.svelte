@@ -7,7 +7,7 @@
   import Empty from '../../ui/Empty.svelte';
   import LongList from '../../ui/LongList.svelte';
   import Problem from '../../ui/Problem.svelte';
-  import { counted } from '../../ui/words.ts';
+  import { alphabet, counted } from '../../ui/words.ts';
   import { consoleHref, fileNameOf, NEW } from '../address.ts';
   import { unsaved } from '../editor/unsaved.ts';
   import type { Kind } from '../kinds.ts';
@@ -18,8 +18,6 @@
 
   let { kind }: { kind: Kind } = $props();
 
-  const byName = new Intl.Collator(undefined, { numeric: true });
-
   let filter = $state('');
   let testing = $state.raw<Item>();
   let deleting = $state.raw<Item>();
@@ -29,7 +27,9 @@
   const shown = $derived(
     (all ?? [])
       .filter(matches)
-      .sort((a, b) => Number(needsYou(b)) - Number(needsYou(a)) || byName.compare(a.name, b.name)),
+      .sort(
+        (a, b) => Number(needsYou(b)) - Number(needsYou(a)) || alphabet.compare(a.name, b.name),
+      ),
   );
 
   function matches(item: Item): boolean {

@@ -9,7 +9,8 @@
   import { consoleHref, fileNameOf } from '../address.ts';
   import { unsaved } from '../editor/unsaved.ts';
   import type { Kind } from '../kinds.ts';
-  import { duration, outcomeOf, standingOf } from '../standing.ts';
+  import { duration } from '../../ui/words.ts';
+  import { outcomeOf, standingOf } from '../standing.ts';
   import { withField } from '../values.ts';
   import { summaryOf } from './summary.ts';
 
@@ -40,7 +41,7 @@
   <div class="row">
     <a class="truncate" {href}>{name}</a>
     {#if unsaved.has(href)}<Tag text="Unsaved edits" />{/if}
-    <span class="grow muted small truncate">{summaryOf(kind.schema, written)}</span>
+    <span class="summary grow muted small truncate">{summaryOf(kind.schema, written)}</span>
   </div>
   <div class="runs row">
     {#each status.runs.toReversed() as run (run.id)}
@@ -107,6 +108,11 @@
   .runs {
     gap: 2px;
     margin-right: 6px;
+  }
+  @media (width < 900px) {
+    .summary {
+      display: none;
+    }
   }
   .urgent {
     color: var(--accent);

@@ -2,28 +2,25 @@
   import type { AgentHealth, HealthFigures, HealthWindow } from '../../../src-main/api/views.ts';
   import { hrefOf } from '../../data/route.ts';
   import StateIcon from '../../ui/StateIcon.svelte';
-  import { counted } from '../../ui/words.ts';
-  import {
-    cost,
-    dayAndTime,
-    duration,
-    nameOf,
-    percentage,
-    PERIODS,
-    tokenCount,
-  } from '../figures.ts';
+  import { counted, duration } from '../../ui/words.ts';
+  import { cost, dayAndTime, nameOf, percentage, PERIODS, tokenCount } from '../figures.ts';
   import { setFilter } from '../runs/filter.svelte.ts';
   import Chart from './Chart.svelte';
 
   let { item, period }: { item: AgentHealth; period: HealthWindow } = $props();
 
   const NONE = '–';
+  const SPENDING = [
+    { title: 'Cost', figure: 'costUsd', words: cost },
+    { title: 'Tokens', figure: 'tokens', words: tokenCount },
+  ] as const;
   const time = (ms: number | null): string => (ms === null ? NONE : duration(ms));
 
   const health = $derived(item[period]);
   const spanMs = $derived(PERIODS[period].ms);
   const failures = $derived(item.failures.filter(({ at }) => at >= health.since));
   const partlyCosted = $derived(health.costUsd !== null && health.costed < health.ended);
+  const spending = $derived(SPENDING.find(({ figure }) => health[figure] !== null));
   const figures = $derived({
     Success: health.successRate === null ? NONE : percentage(health.successRate),
     Median: time(health.medianMs),
@@ -68,7 +65,7 @@
       scale={String}
     />
     <Chart
-      title="Median, 95th pct."
+      title="Time"
       {health}
       {spanMs}
       bar={({ medianMs, p95Ms }: HealthFigures) => ({
@@ -79,6 +76,17 @@
         `median ${time(medianMs)}, 95th percentile ${time(p95Ms)}`}
       scale={duration}
     />
+    {#if spending}
+      {const { title, figure, words } = $derived(spending)}
+      <Chart
+        {title}
+        {health}
+        {spanMs}
+        bar={(step: HealthFigures) => ({ accent: step[figure] ?? 0 })}
+        words={(step: HealthFigures) => words(step[figure])}
+        scale={words}
+      />
+    {/if}
   </div>
   {#if failures.length > 0}
     <ul aria-label="Recent failures">
@@ -120,8 +128,9 @@
   }
   .charts {
     display: grid;
-    grid-template-columns: 1fr 1fr;
-    gap: 20px;
+    grid-auto-columns: minmax(0, 1fr);
+    grid-auto-flow: column;
+    gap: 16px;
   }
   ul {
     max-height: 130px;

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { WindowHealth } from '../../../src-main/api/views.ts';
+  import { span } from '../../ui/words.ts';
   import { dayAndTime } from '../figures.ts';
 
   type Step = WindowHealth['series'][number];
@@ -55,6 +56,7 @@
       </g>
     {/each}
   </svg>
+  <p class="axis row muted numeric"><span class="grow">{span(spanMs)} ago</span>now</p>
 </figure>
 
 <style>
@@ -67,6 +69,10 @@
     height: 41px;
     margin-top: 4px;
     border-bottom: 1px solid var(--line-strong);
+  }
+  .axis {
+    margin-top: 2px;
+    font-size: 11px;
   }
   .column {
     fill: transparent;

@@ -4,8 +4,8 @@
   import ChevronLeft from '@lucide/svelte/icons/chevron-left';
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import Button from '../../ui/Button.svelte';
-  import { timeOfDay } from '../../ui/words.ts';
-  import { duration, nameOf } from '../figures.ts';
+  import { timeOfDay, duration } from '../../ui/words.ts';
+  import { nameOf } from '../figures.ts';
   import type { Step } from './steps.ts';
 
   interface Props {

@@ -76,7 +76,11 @@
   <Rows {rows} session={teller} {follower} />
 </div>
 
-{#if again}<RunAgain work={again} folder={session?.cwd} onclose={() => (again = undefined)} />{/if}
+{#if again}<RunAgain
+    work={again}
+    folder={session?.cwd ?? again.terms?.parentThread?.folder ?? again.terms?.cwd}
+    onclose={() => (again = undefined)}
+  />{/if}
 
 <style>
   .work {

@@ -3,6 +3,7 @@
   import type { DelegationStatus } from '../../../src-main/api/views.ts';
   import { lobby } from '../../data/fleet.ts';
   import { STATES } from '../../ui/states.ts';
+  import { alphabet } from '../../ui/words.ts';
   import { nameOf, PERIODS } from '../figures.ts';
   import { filter } from './filter.svelte.ts';
 
@@ -22,7 +23,9 @@
 
   const present = $derived(lobby.value?.roster.map(({ id }) => id) ?? []);
   const agents = $derived(
-    [...new Set([...present, ...seen, ...(filter.agent ? [filter.agent] : [])])].sort(),
+    [...new Set([...present, ...seen, ...(filter.agent ? [filter.agent] : [])])].sort(
+      alphabet.compare,
+    ),
   );
 </script>
 

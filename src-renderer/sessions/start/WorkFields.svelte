@@ -1,6 +1,7 @@
 <script lang="ts">
   import Field from '../../ui/Field.svelte';
   import { submitOnEnter } from '../../ui/submit-on-enter.ts';
+  import { alphabet } from '../../ui/words.ts';
 
   interface Props {
     agents: Iterable<string>;
@@ -16,7 +17,7 @@
 <Field label="Agent" {hint}>
   {#snippet children(control)}
     <select {...control} bind:value={agent}>
-      {#each agents as id (id)}<option>{id}</option>{/each}
+      {#each [...agents].sort(alphabet.compare) as id (id)}<option>{id}</option>{/each}
     </select>
   {/snippet}
 </Field>
