@@ -3,6 +3,7 @@ import type { Menu } from 'electron';
 import type { ElectronApplication } from 'playwright';
 import { vi } from 'vitest';
 import { PATIENCE, type DesktopSession } from './desktop-session.ts';
+import { until } from './until.ts';
 
 interface Item {
   label: string;
@@ -14,6 +15,9 @@ interface Item {
 declare const shownInTray: { icon: string; menus: Menu[] };
 
 const ICON_POSITION = ['14', '13'];
+const FAR_CORNER = ['1599', '999'];
+const PANEL_HEIGHT = 26;
+const MIN_MENU_HEIGHT = 100;
 
 /** The app's real tray icon, worked with the X server's mouse and keyboard. */
 export function trayOf(app: ElectronApplication, desktop: DesktopSession) {
@@ -26,16 +30,42 @@ export function trayOf(app: ElectronApplication, desktop: DesktopSession) {
       return read(shownInTray.menus.at(-1));
     });
 
+  const menusBuilt = () => app.evaluate(() => shownInTray.menus.length);
+
+  /** The icon, its tooltip and its menu all have one name, and differ only in size. */
+  const heights = async () => {
+    const search = ['search', '--onlyvisible', '--name', '^electron$'];
+    const shown = await desktop.xdotool(...search, 'getwindowgeometry', '%@').catch(() => '');
+    return [...shown.matchAll(/Geometry: \d+x(\d+)/g)].map(([, height]) => Number(height));
+  };
+  const isDocked = async () => (await heights()).some((height) => height <= PANEL_HEIGHT);
+  const isOpen = async () => (await heights()).some((height) => height >= MIN_MENU_HEIGHT);
+
+  /** False if the menu was rebuilt while it opened, and so the keys may no longer fit. */
+  const tryToChoose = async (path: string[]) => {
+    const { built, keys } = await vi.waitFor(
+      async () => ({ built: await menusBuilt(), keys: keysTo(path, await menu()) }),
+      PATIENCE,
+    );
+    await desktop.xdotool('mousemove', ...ICON_POSITION, 'click', '3');
+    const isStale = async () => (await menusBuilt()) !== built;
+    await until(async () => (await isOpen()) || isStale(), PATIENCE);
+    const fits = !(await isStale());
+    // A pointer over the menu selects what is under it, and a menu just opened may miss a key.
+    await desktop.xdotool('mousemove', ...FAR_CORNER, 'key', 'Home');
+    await desktop.xdotool('key', ...(fits ? ['Home', ...keys] : ['Escape']));
+    if (fits) await until(async () => !(await isOpen()), PATIENCE);
+    return fits;
+  };
+
   return {
     menu,
+    menusBuilt,
     icon: async () => basename(await app.evaluate(() => shownInTray.icon), '.png'),
-    menusBuilt: () => app.evaluate(() => shownInTray.menus.length),
     /** Opens the menu and picks an item by the start of each label, once it is on offer. */
     async choose(...path: string[]) {
-      const keys = await vi.waitFor(async () => keysTo(path, await menu()), PATIENCE);
-      await desktop.xdotool('mousemove', ...ICON_POSITION, 'click', '3');
-      await desktop.findWindow('--name', '^electron$');
-      await desktop.xdotool('key', 'Home', ...keys);
+      await until(isDocked, PATIENCE);
+      await until(() => tryToChoose(path), PATIENCE);
     },
   };
 }
