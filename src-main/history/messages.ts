@@ -68,6 +68,7 @@ export interface DelegationQuery {
 
 export interface SessionQuery {
   readonly state?: SessionState;
+  readonly thread?: string;
   readonly limit: number;
 }
 
