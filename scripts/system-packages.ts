@@ -24,6 +24,9 @@ export const TEST_PACKAGES = [
   'fonts-dejavu-core',
   'iproute2',
   'procps',
+  'nats-server',
+  'openssl',
+  'python3-websockets',
 ];
 
 /** Installs what is missing when root; otherwise stops and gives the command. Debian only. */

@@ -34,7 +34,8 @@ export function admit(
 
   checkRoom(request, local, situation);
   const parent = request.parent ?? claimedParent(request, ledger);
-  const chain = parent ? [...parent.chain, initiator.id] : [initiator.id];
+  const above = parent ?? request.above;
+  const chain = above ? [...above.chain, initiator.id] : [initiator.id];
   const member = requireTarget(roster, { namespace, target, chain, session, brief }, rules);
   const id = newId();
   const delegation: Delegation = {
@@ -48,7 +49,7 @@ export function admit(
     parent,
     rootId: parent?.rootId ?? id,
     chain,
-    depth: (parent?.depth ?? 0) + (initiator.agent ? 1 : 0),
+    depth: (above?.depth ?? 0) + (initiator.agent ? 1 : 0),
     createdAt: now,
     admission: 0,
     to: member.id,

@@ -81,6 +81,8 @@ export interface DelegationRequest {
   readonly alias?: string;
   /** For initiators in this process. Over the wire, a parent is claimed by alias and token. */
   readonly parent?: Delegation;
+  /** For work from a linked machine: what is above it there, in place of a parent. */
+  readonly above?: Pick<Delegation, 'chain' | 'depth'>;
   readonly parentAlias?: string;
   readonly parentAdmission?: number;
   /** Wall time in milliseconds. */

@@ -23,7 +23,9 @@ export interface Profile {
   readonly namespace: string;
   readonly name: string;
   readonly type: Role;
-  readonly kind: 'dial-in' | 'local' | 'remote';
+  readonly kind: 'dial-in' | 'local' | 'remote' | 'linked';
+  /** Of a linked agent: its kind on its own machine. */
+  readonly farKind?: 'dial-in' | 'local' | 'remote';
   readonly instanceId: string;
   readonly labels: Labels;
   /** More values of the label `skill`: a target may name any one of them. */
@@ -42,6 +44,11 @@ export interface Member extends Profile {
   readonly runtime: Runtime;
   /** The work that takes up its capacity. Only the router changes it. */
   readonly serving: Set<Delegation>;
+}
+
+/** A Flotilla, here or linked, runs each piece of its work in a fresh session, within given rights. */
+export function runsSessions({ kind, farKind }: Profile): boolean {
+  return (farKind ?? kind) === 'local';
 }
 
 export type LeaveReason = 'disconnect' | 'lease_expired';

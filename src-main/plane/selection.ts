@@ -1,7 +1,7 @@
 import { Refusal } from '../base/refusal.ts';
 import type { Brief, Target } from './delegation.ts';
 import { nameOf } from './locate.ts';
-import type { Member } from './member.ts';
+import { runsSessions, type Member } from './member.ts';
 import { isFull, matches, type Roster } from './roster.ts';
 import type { Rules } from './rules.ts';
 
@@ -17,7 +17,7 @@ export interface Search {
 function canServe(member: Member, { target, chain, session, brief }: Search): boolean {
   if (!matches(member, target)) return false;
   if (brief?.confinement) return member.kind === 'local' && member.gate === 'every-call';
-  if (member.kind === 'local') return true;
+  if (runsSessions(member)) return true;
   if (session !== undefined || brief?.localOnly) return false;
   return !chain.includes(member.id) && (member.type === 'worker' || target.name !== undefined);
 }

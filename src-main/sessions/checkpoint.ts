@@ -5,6 +5,7 @@ import type { Answer } from '../gate/questions.ts';
 import type { Writer } from '../gate/write-locks.ts';
 import { logicalId } from '../plane/identity.ts';
 import type { Judgement } from './judge.ts';
+import { overseerOf, type Overseer } from './overseer.ts';
 import type { SessionParts } from './parts.ts';
 import type { Scribe } from './scribe.ts';
 import type { Session } from './session.ts';
@@ -38,6 +39,7 @@ export class Checkpoint implements Writer {
   readonly #known = new Map<string, { call: Call; judgement?: Judgement }>();
   #pauser: Pauser = 'person';
   #wantsThread = false;
+  #overseer?: Overseer;
   #notes: string[] = [];
 
   constructor(
@@ -52,7 +54,7 @@ export class Checkpoint implements Writer {
     const changed = (): void => this.#changed();
     this.stillness = new Stillness(parts.clock, look, changed);
     this.gate = new Gate(parts.clock, {
-      clears: ({ call }) => this.#clears(call),
+      clears: (hold) => this.#clears(hold.call) && (this.#overseer?.permits(session, hold) ?? true),
       passed: ({ call }) => this.#count(call),
       changed,
     });
@@ -66,6 +68,10 @@ export class Checkpoint implements Writer {
     return this.gate.holds.length > 0 && this.#parts.locks.isWaiting(this.#thread, this);
   }
 
+  get waitsForOverseer(): boolean {
+    return this.#overseer?.holds(this.#session) ?? false;
+  }
+
   /** It has taken its thread, or a call of its is running there. */
   get writing(): boolean {
     // A parent may wait for the thread of a child that it paused, and could then never resume it.
@@ -73,7 +79,9 @@ export class Checkpoint implements Writer {
   }
 
   async ask(delegation: string, call: Call, withdrawn?: AbortSignal): Promise<Verdict> {
-    const judgement = this.#session.judge.judge(call);
+    const { judge, turn } = this.#session;
+    this.#overseer = turn && overseerOf(turn);
+    const judgement = judge.judge(call);
     const { refusal, needsApproval, raises, breakpoint, covers } = judgement;
     this.#known.set(call.id, { call, judgement });
     this.stillness.callStopped(call.id);
@@ -240,6 +248,7 @@ export class Checkpoint implements Writer {
   #changed(): void {
     this.stillness.watch(this.gate.paused && this.#session.open);
     if (!this.writing) this.#parts.locks.release(this.#thread, this);
+    this.#overseer?.follow(this.#session);
     this.#session.changed();
   }
 }

@@ -12,6 +12,8 @@ export interface GuestTraits {
   readonly gateNote?: string;
   /** What the agent has left running, which keeps it from being `paused`. */
   readonly background?: Driver['background'];
+  /** Resolves once the agent is known to have stopped. Until then the session is still ending. */
+  readonly gone?: Promise<void>;
 }
 
 /**
@@ -46,7 +48,7 @@ export class Guest {
 
 export function guestDefinition(
   { namespace, name, gate }: Member,
-  { gateNote, background = () => Promise.resolve([]) }: GuestTraits,
+  { gateNote, gone, background = () => Promise.resolve([]) }: GuestTraits,
 ): LocalAgent {
   return {
     guest: true,
@@ -68,7 +70,10 @@ export function guestDefinition(
         ready: Promise.resolve({ gate, gateNote }),
         prompt: () => turn.promise,
         background,
-        stop: () => Promise.resolve(turn.resolve('cancelled')),
+        stop: async () => {
+          turn.resolve('cancelled');
+          await gone;
+        },
       };
     },
   };

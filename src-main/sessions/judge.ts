@@ -46,10 +46,11 @@ export class Judge {
 
   judge(call: Call): Judgement {
     const { home, orders, mask } = this.#parts;
-    const { id, agent, cwd, tree } = this.#session;
+    const { id, agent, cwd } = this.#session;
     const reach = reachOf(call, (path) => (agent.guest ? path : realPathOf(cwd, path)));
     const { paths } = reach;
-    const covers = mask.text(grantFor(call, reach));
+    // A guest has no folder here for a call to be inside.
+    const covers = mask.text(grantFor(call, agent.guest ? { ...reach, inside: false } : reach));
     const occasion = {
       session: id,
       agentNames: [agent.name, logicalId(agent)],
@@ -64,7 +65,7 @@ export class Judge {
       breakpoint: orders.breakpoints.find((breakpoint) => isHit(breakpoint, occasion))?.id,
     };
     if (agent.guest) {
-      const granted = tree.grants.has(covers) || orders.allows(logicalId(agent), covers);
+      const granted = this.#isGranted(covers, this.#approval === 'read-only');
       return { ...facts, writes: false, needsApproval: call.wantsApproval === true && !granted };
     }
     if (
@@ -85,7 +86,7 @@ export class Judge {
     reach: Reach,
     covers: string,
   ): Pick<Judgement, 'refusal' | 'needsApproval' | 'raises'> {
-    const { agent, tree, thread, confinement } = this.#session;
+    const { agent, thread, confinement } = this.#session;
     const [inForce, own] = [this.#approval, agent.approval].map((approval) =>
       rule(approval, reach, thread?.ownWorktree ?? false),
     );
@@ -94,12 +95,17 @@ export class Judge {
       const refusal = objectionTo(confinement, call, reach);
       return { refusal, needsApproval: !refusal && rule('ask', reach, false) !== 'allow' };
     }
-    // "Always" was said of the agent, and must not lift it above a read-only parent.
-    const always = inForce !== 'deny' && this.#parts.orders.allows(logicalId(agent), covers);
-    // Nor must "for this tree", unless that was said of a call under such a parent.
-    const forTree =
-      inForce === 'deny' ? tree.grants.get(covers) === 'read-only' : tree.grants.has(covers);
-    const needsApproval = inForce !== 'allow' && !always && !forTree;
+    const needsApproval = inForce !== 'allow' && !this.#isGranted(covers, inForce === 'deny');
     return { needsApproval, raises: needsApproval && own !== inForce ? agent.approval : undefined };
+  }
+
+  /**
+   * "Always" was said of the agent, and must not lift it above a read-only parent.
+   * Nor must "for this tree", unless that was said of a call under such a parent.
+   */
+  #isGranted(covers: string, parentForbids: boolean): boolean {
+    const { agent, tree } = this.#session;
+    if (parentForbids) return tree.grants.get(covers) === 'read-only';
+    return tree.grants.has(covers) || this.#parts.orders.allows(logicalId(agent), covers);
   }
 }

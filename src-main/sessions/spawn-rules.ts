@@ -1,5 +1,6 @@
 import { Refusal } from '../base/refusal.ts';
 import type { Delegation, Target } from '../plane/delegation.ts';
+import { runsSessions } from '../plane/member.ts';
 import { matches } from '../plane/roster.ts';
 import { namesAThread } from './binding.ts';
 import type { Child } from './children.ts';
@@ -39,7 +40,7 @@ export function mayLeaveTheGate(
 ): boolean {
   return roster
     .shortlist(agent.namespace, target)
-    .some((member) => member.kind !== 'local' && matches(member, target));
+    .some((member) => !runsSessions(member) && matches(member, target));
 }
 
 /** Starts or cancels withheld work, as the person decides. */

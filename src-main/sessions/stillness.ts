@@ -34,8 +34,18 @@ export class Stillness {
 
   callStarted(id: string): void {
     this.#running.add(id);
+    this.doubt();
+  }
+
+  /** Something may have begun to act, so the last look no longer counts. */
+  doubt(): void {
     this.#background = undefined;
     this.#stopLooking();
+  }
+
+  /** What runs in the background now. */
+  lookNow(): Promise<string[]> {
+    return this.#lookInBackground().catch(() => [UNSEEN]);
   }
 
   callStopped(id: string): void {
@@ -54,8 +64,7 @@ export class Stillness {
 
   #planLook(): void {
     const look = this.#clock.after(this.#background ? LOOK_AGAIN_MS : 0, () => {
-      const seen = this.#lookInBackground().catch(() => [UNSEEN]);
-      void seen.then((background) => {
+      void this.lookNow().then((background) => {
         if (this.#look !== look) return;
         this.#look = undefined;
         this.#background = background;

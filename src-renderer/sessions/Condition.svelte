@@ -42,7 +42,9 @@
   <Notice>Ending the agent and all that it started. They may still be acting.</Notice>
 {:else if state === 'pausing' && background.length > 0}
   <Notice>
-    Not paused yet: these commands still run in the background. Cancel ends them.
+    {session.guest
+      ? 'Not paused yet: these still act on its machine.'
+      : 'Not paused yet: these commands still run in the background.'} Cancel ends them.
     {#each background as command, index (index)}<pre>{command}</pre>{/each}
   </Notice>
 {:else if stillRunning.length > 0}
