@@ -28,6 +28,7 @@ export const filterSchema = z.object({
   before: blank.or(z.string()).optional(),
   session: z.string().optional(),
   rootId: z.string().optional(),
+  idPrefix: z.string().optional(),
 });
 
 function timeOf(value: number | string): number {

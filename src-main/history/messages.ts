@@ -64,6 +64,7 @@ export interface DelegationQuery {
   readonly before?: string;
   readonly session?: string;
   readonly rootId?: string;
+  readonly idPrefix?: string;
 }
 
 export interface SessionQuery {

@@ -21,6 +21,8 @@ const FILTERS = {
   until: '+created_at <= ?1',
   session: 'session = ?1',
   rootId: IN_TREE,
+  // A tilde sorts after every character of an id.
+  idPrefix: `rowid IN (SELECT rowid FROM delegations WHERE id >= ?1 AND id < ?1 || '~')`,
 } as const;
 
 interface Filter {
