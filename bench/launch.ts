@@ -1,15 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempDisposable } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** Runs a Node program until `owner` is disposed of. Resolves to the first match in its output. */
-export function launch(
+/** For a Node program. */
+export const launch: typeof launchProgram = (owner, args, ...rest) =>
+  launchProgram(owner, [process.execPath, ...args], ...rest);
+
+/** Runs a program until `owner` is disposed of. Resolves to the first match in its output. */
+export function launchProgram(
   owner: AsyncDisposableStack,
-  args: readonly string[],
+  [program = '', ...args]: readonly string[],
   ready: RegExp,
   env: NodeJS.ProcessEnv = {},
 ): Promise<string> {
-  const child = spawn(process.execPath, args, {
+  const child = spawn(program, args, {
     cwd: join(import.meta.dirname, '..'),
     env: { ...process.env, NODE_ENV: 'production', ...env },
   });
@@ -35,3 +41,7 @@ export function launch(
 
 /** The `host:port` that a server prints once it is listening. */
 export const ADDRESS = /127\.0\.0\.1:\d+(?=\D)/;
+
+export async function temporaryFolder(owner: AsyncDisposableStack): Promise<string> {
+  return owner.use(await mkdtempDisposable(join(tmpdir(), 'flotilla-bench-'))).path;
+}

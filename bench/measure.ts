@@ -1,7 +1,9 @@
+import { setTimeout as rest } from 'node:timers/promises';
+
 export interface Contestant {
   readonly name: string;
   /** Hands over one task, and resolves to its answer. */
-  ask(prompt: string): Promise<string>;
+  readonly ask: (prompt: string) => Promise<string>;
 }
 
 export interface Load {
@@ -9,13 +11,15 @@ export interface Load {
   readonly inFlight: number;
 }
 
-/** Tasks a second, and latencies in milliseconds. */
+/** Tasks a second, and the median latency in milliseconds. */
 export interface Sample {
   readonly rate: number;
   readonly median: number;
-  readonly p99: number;
 }
 
+export const FULL_LOAD: Load = { kibibytes: 1, inFlight: 64 };
+/** Lets one contestant finish its background work before the next is timed. */
+const REST_MS = 300;
 const PROSE = 'Review the change in "src/app.ts" and list what could go wrong with it.\n';
 
 /** A closed loop: each answer is checked, and starts the next task. */
@@ -36,11 +40,14 @@ export async function measure(
     }
   };
   await Promise.all(Array.from({ length: load.inFlight }, keepAsking));
-  return {
-    rate: (latencies.length * 1000) / (performance.now() - start),
-    median: quantile(latencies, 0.5),
-    p99: quantile(latencies, 0.99),
-  };
+  const rate = (latencies.length * 1000) / (performance.now() - start);
+  await rest(REST_MS);
+  return { rate, median: quantile(latencies, 0.5) };
+}
+
+/** Flotilla's rate at full load. */
+export async function rateOf(ask: Contestant['ask'], seconds: number): Promise<number> {
+  return (await measure({ name: 'Flotilla', ask }, FULL_LOAD, seconds)).rate;
 }
 
 export function quantile(values: readonly number[], at: number): number {

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
@@ -5,8 +6,13 @@ import { WebSocket } from 'ws';
 
 export const NAMESPACE = 'bench';
 /** Each agent's name is its type. */
-export const KEYS = { primary: 'bench-primary-key-0123', worker: 'bench-worker-key-4567' };
+export const KEYS = {
+  primary: 'bench-primary-key-0123',
+  worker: 'bench-worker-key-4567',
+  observer: 'bench-observer-key-89ab',
+};
 export const CAPACITY = 64;
+const HEARTBEAT_MS = 15_000;
 
 export interface Frame {
   readonly id: number;
@@ -29,7 +35,7 @@ export class Peer {
   #lastId = 0;
 
   /** Connects and registers. */
-  static async dial(address: string, type: keyof typeof KEYS): Promise<Peer> {
+  static async dial(address: string, type: keyof typeof KEYS, labels = {}): Promise<Peer> {
     const headers = { authorization: `Bearer ${KEYS[type]}` };
     const webSocket = new WebSocket(`ws://${address}/cp`, { headers });
     const [[response]] = (await Promise.all([
@@ -37,15 +43,18 @@ export class Peer {
       once(webSocket, 'open'),
     ])) as [[IncomingMessage], unknown];
     const peer = new Peer(webSocket, response.socket);
+    const instance_id = randomUUID();
     peer.request('cp/register', {
       protocol_version: 1,
       namespace: NAMESPACE,
       name: type,
       type,
-      instance_id: type,
+      instance_id,
+      labels,
       max_delegated_sessions: CAPACITY,
     });
     await once(webSocket, 'message');
+    setInterval(() => peer.request('cp/heartbeat', { instance_id }), HEARTBEAT_MS).unref();
     return peer;
   }
 
@@ -58,6 +67,15 @@ export class Peer {
     this.#webSocket.on('message', (data: Buffer) => {
       listener(JSON.parse(data.toString()) as Frame);
     });
+  }
+
+  stopReading(): void {
+    this.#webSocket.pause();
+  }
+
+  /** Reads without parsing, as the work of a reader is not the server's. */
+  discardFrames(): void {
+    this.#socket.removeAllListeners('data').on('data', () => undefined);
   }
 
   onClose(listener: () => void): void {

@@ -1,7 +1,8 @@
 import { availableParallelism, cpus } from 'node:os';
 import { Command, InvalidArgumentError } from 'commander';
 import { SCENARIOS } from './scenarios/index.ts';
-import type { Effort } from './scenarios/scenario.ts';
+import type { Effort, Row } from './scenarios/scenario.ts';
+import { tableOf } from './table.ts';
 
 function positive(text: string): number {
   if (Number(text) > 0) return Number(text);
@@ -17,9 +18,10 @@ const { only, ...effort } = command.opts<Effort & { only: string }>();
 
 const processor = cpus()[0]?.model ?? 'unknown processor';
 console.log(`${processor}, ${availableParallelism()} cores, Node ${process.versions.node}`);
-for (const scenario of SCENARIOS.filter(({ title }) =>
-  title.toLowerCase().includes(only.toLowerCase()),
-)) {
-  console.log(`\n${scenario.title}\n`);
-  console.log(await scenario.run(effort));
+const rows: Row[] = [];
+for (const scenario of SCENARIOS) {
+  if (!scenario.title.toLowerCase().includes(only.toLowerCase())) continue;
+  console.error(`${scenario.title}…`);
+  rows.push(...(await scenario.run(effort)));
 }
+console.log(`\n${tableOf(rows)}`);

@@ -12,15 +12,18 @@ const POLL_MS = 500;
 
 export type Api = <Result>(path: string, body?: object) => Promise<Result>;
 
-/** The built `flotilla serve`, and a way to call it. A body makes the call a POST. */
-export async function serveLocalAgents(
-  owner: AsyncDisposableStack,
-  env: NodeJS.ProcessEnv,
-): Promise<Api> {
+export interface Served {
+  readonly address: string;
+  /** A body makes the call a POST. */
+  readonly api: Api;
+}
+
+/** The built `flotilla serve`. */
+export async function serve(owner: AsyncDisposableStack, env: NodeJS.ProcessEnv): Promise<Served> {
   const key = randomUUID();
   const args = ['bin/flotilla.js', 'serve', '--port', '0'];
   const address = await launch(owner, args, ADDRESS, { ...env, FLOTILLA_ADMIN_KEY: key });
-  return async <Result>(path: string, body?: object) => {
+  const api: Api = async <Result>(path: string, body?: object) => {
     const response = await fetch(`http://${address}/api${path}`, {
       method: body ? 'POST' : 'GET',
       headers: { authorization: `Bearer ${key}`, 'content-type': 'application/json' },
@@ -29,6 +32,7 @@ export async function serveLocalAgents(
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
     return (await response.json()) as Result;
   };
+  return { address, api };
 }
 
 /** The least that a client can do: one prompt, with every request allowed. Gives what was said. */

@@ -4,12 +4,13 @@ import { Peer } from '../peer.ts';
 
 const DEADLINE_MS = 60_000;
 
-/** Puts an echo worker, in its own process, and a primary on the server at `address`. */
+/** Puts echo workers, in a process of their own, and a primary on the server at `address`. */
 export async function connectAgents(
   owner: AsyncDisposableStack,
   address: string,
+  { workers = 1, target = { name: 'worker' } }: { workers?: number; target?: object } = {},
 ): Promise<Contestant['ask']> {
-  await launch(owner, ['bench/programs/echo-worker.ts', address], /registered/);
+  await launch(owner, ['bench/programs/echo-worker.ts', address, String(workers)], /registered/);
   const peer = await Peer.dial(address, 'primary');
   const waiting = new Map<string, PromiseWithResolvers<string>>();
   const failAll = (message: string): void => {
@@ -35,7 +36,7 @@ export async function connectAgents(
     waiting.set(id, answer);
     peer.request('cp/delegate', {
       delegation_id: id,
-      target: { name: 'worker' },
+      target,
       prompt,
       deadline,
     });

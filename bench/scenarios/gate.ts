@@ -1,9 +1,8 @@
-import { mkdir, mkdtempDisposable, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { promptBare, promptThrough, serveLocalAgents } from '../contestants/local.ts';
-import { pairedRounds } from '../pairs.ts';
-import { markdownTable } from '../table.ts';
+import { promptBare, promptThrough, serve } from '../contestants/local.ts';
+import { temporaryFolder } from '../launch.ts';
+import { inTurns } from '../rounds.ts';
 import type { Scenario } from './scenario.ts';
 
 const COMMAND = [process.execPath, join(import.meta.dirname, '../programs/asking-agent.ts')];
@@ -12,18 +11,26 @@ export const gate: Scenario = {
   title: 'A permission request that the gate allows',
   async run({ rounds }) {
     await using owned = new AsyncDisposableStack();
-    const cwd = owned.use(await mkdtempDisposable(join(tmpdir(), 'flotilla-bench-'))).path;
-    const home = owned.use(await mkdtempDisposable(join(tmpdir(), 'flotilla-bench-'))).path;
+    const cwd = await temporaryFolder(owned);
+    const home = await temporaryFolder(owned);
     await mkdir(join(home, 'workspace/agents'), { recursive: true });
     const entry = JSON.stringify({ name: 'asking', command: COMMAND });
     await writeFile(join(home, 'workspace/agents/asking.yaml'), entry);
-    const api = await serveLocalAgents(owned, { FLOTILLA_HOME: home });
-    const figures = await pairedRounds(rounds, {
+    const { api } = await serve(owned, { FLOTILLA_HOME: home });
+    const times = await inTurns(rounds, {
       bare: async () => medianIn(await promptBare(COMMAND, { cwd, env: {} })),
       flotilla: async () => medianIn(await promptThrough(api, 'asking', cwd)),
-      compare: (bare, flotilla) => flotilla - bare,
     });
-    return markdownTable(['Bare client ms', 'Flotilla ms', 'Added ms'], [figures]);
+    return [
+      {
+        work: 'A permission request at the gate',
+        unit: 'ms',
+        figures: times.flotilla,
+        against: 'Bare client',
+        baseline: times.bare,
+        goal: { times: 1, plus: 5 },
+      },
+    ];
   },
 };
 

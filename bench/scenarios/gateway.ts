@@ -1,15 +1,13 @@
-import { mkdtempDisposable, readFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as rest } from 'node:timers/promises';
 import { scriptedAgentCommand } from '../../tests/support/agents/index.ts';
-import { serveLocalAgents, type Api } from '../contestants/local.ts';
+import { serve, type Api } from '../contestants/local.ts';
 import { overHttp, overStdio } from '../contestants/mcp.ts';
-import { ADDRESS, launch } from '../launch.ts';
+import { ADDRESS, launch, temporaryFolder } from '../launch.ts';
 import { measure, type Contestant } from '../measure.ts';
-import { pairedRounds } from '../pairs.ts';
-import { markdownTable } from '../table.ts';
-import type { Scenario } from './scenario.ts';
+import { inTurns } from '../rounds.ts';
+import type { Row, Scenario } from './scenario.ts';
 
 const EVERYTHING = '../../node_modules/@modelcontextprotocol/server-everything/dist/index.js';
 const COMMAND = [process.execPath, join(import.meta.dirname, EVERYTHING)];
@@ -21,12 +19,12 @@ export const gateway: Scenario = {
   title: 'A tool call through the gateway and the gate',
   async run({ rounds, seconds }) {
     await using owned = new AsyncDisposableStack();
-    const folder = owned.use(await mkdtempDisposable(join(tmpdir(), 'flotilla-bench-'))).path;
+    const folder = await temporaryFolder(owned);
     const address = await launch(owned, ['tests/gateway/everything-on-http.ts'], ADDRESS, {
       PORT: '0',
     });
     const serverUrl = `http://${address}/mcp`;
-    const api = await serveLocalAgents(owned, { FLOTILLA_HOME: join(folder, 'home') });
+    const { api } = await serve(owned, { FLOTILLA_HOME: join(folder, 'home') });
     await api('/mcp-servers', { name: 'stdio', command: COMMAND, trust: 'trusted' });
     await api('/mcp-servers', { name: 'HTTP', url: serverUrl, trust: 'trusted' });
     const { url, authorization } = await borrowSession(api, join(folder, 'lent'));
@@ -37,20 +35,26 @@ export const gateway: Scenario = {
 
     const median = async (contestant: Contestant): Promise<number> =>
       (await measure(contestant, LOAD, seconds)).median;
-    const rows = [];
+    const rows: Row[] = [];
     for (const [server, bare] of Object.entries(direct)) {
       for (const newest of [false, true]) {
         const tool = `${server}__echo`;
         const through = await overHttp(owned, url, { tool, authorization, newest });
-        const figures = await pairedRounds(rounds, {
+        const times = await inTurns(rounds, {
           bare: () => median(bare),
           flotilla: () => median(through),
-          compare: (direct, flotilla) => flotilla - direct,
         });
-        rows.push([server, newest ? '2026' : '2025', ...figures]);
+        rows.push({
+          work: `A tool call through the gateway: ${server} server, MCP ${newest ? 2026 : 2025}`,
+          unit: 'ms',
+          figures: times.flotilla,
+          against: 'Direct',
+          baseline: times.bare,
+          goal: { times: 1, plus: 1 },
+        });
       }
     }
-    return markdownTable(['Server', "Agent's MCP", 'Direct ms', 'Flotilla ms', 'Added ms'], rows);
+    return rows;
   },
 };
 

@@ -1,6 +1,3 @@
-import { mkdtempDisposable } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { pino } from 'pino';
 import { Bus } from '../../src-main/base/bus.ts';
 import { systemClock as clock } from '../../src-main/base/clock.ts';
@@ -9,11 +6,10 @@ import { newId } from '../../src-main/base/ids.ts';
 import { Mask } from '../../src-main/base/mask.ts';
 import { History } from '../../src-main/history/history.ts';
 import type { EndedDelegation } from '../../src-main/plane/delegation.ts';
-import { serveLocalAgents } from '../contestants/local.ts';
-import { quantile } from '../measure.ts';
-import { pairedRounds } from '../pairs.ts';
-import { markdownTable } from '../table.ts';
-import type { Scenario } from './scenario.ts';
+import { serve, type Served } from '../contestants/local.ts';
+import { temporaryFolder } from '../launch.ts';
+import { inTurns, millisecondsOf } from '../rounds.ts';
+import type { Row, Scenario } from './scenario.ts';
 
 const STORED = 1_000_000;
 const PER_BATCH = 10_000;
@@ -24,62 +20,76 @@ const VERBS = ['Review', 'Fix', 'Test', 'Explain', 'Refactor', 'Document', 'Prof
 
 /** What is read, and how many items the answer must have. */
 const READS = [
-  ['First page', '/delegations?excerpts=true', 50],
-  ['Search for a common word', '/delegations?excerpts=true&q=review', 50],
-  ['Search for a word in the oldest row only', '/delegations?excerpts=true&q=auth.ts', 1],
-  ['Search for a word in no row', '/delegations?excerpts=true&q=zeppelin', 0],
-  ['Search with filters', '/delegations?excerpts=true&q=review&agent=agent7&status=failed', 50],
-  [`Health of ${AGENTS} agents`, '/history/health', AGENTS],
+  ['first page', '/delegations?excerpts=true', 50],
+  ['search for a common word', '/delegations?excerpts=true&q=review', 50],
+  ['search for a word in the oldest row only', '/delegations?excerpts=true&q=auth.ts', 1],
+  ['search for a word in no row', '/delegations?excerpts=true&q=zeppelin', 0],
+  ['search with filters', '/delegations?excerpts=true&q=review&agent=agent7&status=failed', 50],
+  [`health of ${AGENTS} agents`, '/history/health', AGENTS],
 ] as const;
 
 export const history: Scenario = {
   title: 'History with a million delegations',
   async run({ rounds }) {
     await using owned = new AsyncDisposableStack();
-    const empty = owned.use(await mkdtempDisposable(join(tmpdir(), 'flotilla-bench-'))).path;
-    const full = owned.use(await mkdtempDisposable(join(tmpdir(), 'flotilla-bench-'))).path;
-    await fill(homeAt(full).database);
-    const startUp = await pairedRounds(rounds, {
-      bare: () => timeStartUp(empty),
-      flotilla: () => timeStartUp(full),
-      compare: (whenEmpty, whenFull) => whenFull / whenEmpty,
+    const empty = await temporaryFolder(owned);
+    const full = await temporaryFolder(owned);
+    const small = await temporaryFolder(owned);
+    await fill(homeAt(full).database, STORED);
+    await fill(homeAt(small).database, STORED / 10);
+    const startUp = await inTurns(rounds, {
+      empty: () => timeStartUp(empty),
+      full: () => timeStartUp(full),
     });
+    const rows: Row[] = [
+      {
+        work: 'Start-up with a million stored',
+        unit: 'ms',
+        figures: startUp.full,
+        against: 'Empty profile',
+        baseline: startUp.empty,
+        goal: { atMost: 1.2 },
+      },
+    ];
 
-    const api = await serveLocalAgents(owned, { FLOTILLA_HOME: full });
-    const rows: string[][] = [];
+    const many = await serve(owned, { FLOTILLA_HOME: full });
+    const few = await serve(owned, { FLOTILLA_HOME: small });
     for (const [name, path, expected] of READS) {
-      const times: number[] = [];
-      for (let read = 0; read <= rounds * READS_PER_ROUND; read++) {
-        const start = performance.now();
-        const { items } = await api<{ items: unknown[] }>(path);
-        if (items.length !== expected) throw new Error(`${path} gave ${items.length} items`);
-        // Read 0 is the warm-up.
-        if (read > 0) times.push(performance.now() - start);
-      }
-      rows.push([name, ...[0.5, 1].map((share) => quantile(times, share).toFixed(1))]);
+      const timeRead = ({ api }: Served): Promise<number> =>
+        millisecondsOf(async () => {
+          const { items } = await api<{ items: unknown[] }>(path);
+          if (items.length !== expected) throw new Error(`${path} gave ${items.length} items`);
+        });
+      const times = await inTurns(rounds * READS_PER_ROUND, {
+        many: () => timeRead(many),
+        few: () => timeRead(few),
+      });
+      rows.push({
+        work: `A million stored: ${name}`,
+        unit: 'ms',
+        figures: times.many,
+        against: 'A tenth',
+        baseline: times.few,
+        goal: { plus: 100 },
+      });
     }
-    return [
-      markdownTable(['Read', 'Median ms', 'Slowest ms'], rows),
-      markdownTable(['Empty start-up ms', 'Full start-up ms', 'Ratio'], [startUp]),
-    ].join('\n\n');
+    return rows;
   },
 };
 
 async function timeStartUp(home: string): Promise<number> {
   await using owned = new AsyncDisposableStack();
-  const start = performance.now();
-  await serveLocalAgents(owned, { FLOTILLA_HOME: home });
-  return performance.now() - start;
+  return await millisecondsOf(() => serve(owned, { FLOTILLA_HOME: home }));
 }
 
 /** Through the product's own writer and indexer, as a fleet that has had time to rest. */
-async function fill(file: string): Promise<void> {
+async function fill(file: string, count: number): Promise<void> {
   const bus = new Bus(console.error);
   const parts = { file, bus, clock, mask: new Mask(), log: pino({ enabled: false }) };
   await using store = await History.open({ ...parts, isPrivate: () => false });
   const start = clock.now() - SPAN_MS;
-  for (let number = 0; number < STORED; number++) {
-    bus.emit('delegation.ended', delegation(number, start + (SPAN_MS * number) / STORED));
+  for (let number = 0; number < count; number++) {
+    bus.emit('delegation.ended', delegation(number, start + (SPAN_MS * number) / count));
     if (number % PER_BATCH === 0) await store.flush();
   }
   while (await store.tidy());

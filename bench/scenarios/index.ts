@@ -1,3 +1,7 @@
+import { atRest } from './at-rest.ts';
+import { crowd } from './crowd.ts';
+import { pauseAll } from './pause-all.ts';
+import { windowOpen } from './window-open.ts';
 import { editToLive } from './edit-to-live.ts';
 import { gate } from './gate.ts';
 import { gateway } from './gateway.ts';
@@ -9,6 +13,10 @@ import { transcript } from './transcript.ts';
 
 export const SCENARIOS: readonly Scenario[] = [
   roundTrip,
+  windowOpen,
+  crowd,
+  pauseAll,
+  atRest,
   gate,
   gateway,
   sessionStart,

@@ -1,83 +1,59 @@
-import { setTimeout as rest } from 'node:timers/promises';
 import { startA2a } from '../contestants/a2a.ts';
-import { startFlotilla } from '../contestants/flotilla.ts';
+import { checkHistory, serveForPeers } from '../contestants/flotilla.ts';
+import { startNats } from '../contestants/nats.ts';
+import { connectAgents } from '../contestants/primary.ts';
 import { startRelay } from '../contestants/relay.ts';
-import { measure, quantile, type Contestant, type Load, type Sample } from '../measure.ts';
-import { markdownTable } from '../table.ts';
-import type { Effort, Scenario } from './scenario.ts';
+import { FULL_LOAD, measure, type Load } from '../measure.ts';
+import { inTurns } from '../rounds.ts';
+import type { Goal, Row, Scenario } from './scenario.ts';
 
-const LOADS: readonly Load[] = [
-  { kibibytes: 1, inFlight: 64 },
-  { kibibytes: 1, inFlight: 1 },
-  { kibibytes: 64, inFlight: 8 },
-];
-/** Lets one contestant finish its background work before the next is timed. */
-const REST_MS = 300;
-const HEADINGS = [
-  'Load',
-  'Through',
-  'Tasks/s',
-  'Median ms',
-  'p99 ms',
-  'Rate ÷ A2A',
-  'Median ÷ A2A',
+const RIVALS = ['a2a', 'relay', 'nats'] as const;
+
+interface Race {
+  readonly load: Load;
+  readonly figure: 'rate' | 'median';
+  readonly goals: Partial<Record<(typeof RIVALS)[number], Goal>>;
+}
+
+const RACES: readonly Race[] = [
+  { load: FULL_LOAD, figure: 'rate', goals: { a2a: { atLeast: 4 }, relay: { atLeast: 0.75 } } },
+  { load: { kibibytes: 1, inFlight: 1 }, figure: 'median', goals: { a2a: { atMost: 0.5 } } },
+  { load: { kibibytes: 64, inFlight: 8 }, figure: 'rate', goals: { a2a: { atLeast: 1.5 } } },
 ];
 
 export const roundTrip: Scenario = {
-  title: 'One task handed to an echo worker and answered',
-  async run(effort) {
+  title: 'A round trip to an echo worker',
+  async run({ rounds, seconds }) {
     await using owned = new AsyncDisposableStack();
-    const baseline = await startA2a(owned);
-    const flotilla = await startFlotilla(owned);
-    const contestants = [flotilla, baseline, await startRelay(owned)];
-    const rows: string[][] = [];
-    for (const load of LOADS) {
-      const samples = await interleave(contestants, load, effort);
-      for (const [{ name }, own] of samples) {
-        const label = `${load.kibibytes} KiB, ${load.inFlight} in flight`;
-        rows.push([label, name, ...figuresOf(own, samples.get(baseline) ?? [])]);
+    const { address, api } = await serveForPeers(owned);
+    const flotilla = { name: 'Flotilla', ask: await connectAgents(owned, address) };
+    const rivals = {
+      a2a: await startA2a(owned),
+      relay: await startRelay(owned),
+      nats: await startNats(owned),
+    };
+
+    const rows: Row[] = [];
+    for (const { load, figure, goals } of RACES) {
+      const samples = await inTurns(rounds, {
+        flotilla: () => measure(flotilla, load, seconds),
+        a2a: () => measure(rivals.a2a, load, seconds),
+        relay: () => measure(rivals.relay, load, seconds),
+        nats: () => measure(rivals.nats, load, seconds),
+      });
+      const what = figure === 'rate' ? 'Delegations' : 'Median round trip';
+      for (const rival of RIVALS) {
+        rows.push({
+          work: `${what}, ${load.kibibytes} KiB, ${load.inFlight} in flight`,
+          unit: figure === 'rate' ? 'a second' : 'ms',
+          figures: samples.flotilla.map((sample) => sample[figure]),
+          against: rivals[rival].name,
+          baseline: samples[rival].map((sample) => sample[figure]),
+          goal: goals[rival],
+        });
       }
     }
-    await flotilla.checkHistory();
-    return markdownTable(HEADINGS, rows);
+    await checkHistory(api);
+    return rows;
   },
 };
-
-/** Each round times every contestant, starting with a different one. Round 0 is the warm-up. */
-async function interleave(
-  contestants: readonly Contestant[],
-  load: Load,
-  { rounds, seconds }: Effort,
-): Promise<Map<Contestant, Sample[]>> {
-  const samples = new Map(contestants.map((contestant) => [contestant, [] as Sample[]]));
-  for (let round = 0; round <= Math.ceil(rounds); round++) {
-    const first = round % contestants.length;
-    for (const contestant of [...contestants.slice(first), ...contestants.slice(0, first)]) {
-      const sample = await measure(contestant, load, seconds);
-      if (round > 0) samples.get(contestant)?.push(sample);
-      await rest(REST_MS);
-    }
-  }
-  return samples;
-}
-
-/** A ratio is taken within each round, so that a change in the machine's load cancels out. */
-function figuresOf(own: readonly Sample[], baseline: readonly Sample[]): string[] {
-  const median = (figure: keyof Sample): number =>
-    quantile(
-      own.map((sample) => sample[figure]),
-      0.5,
-    );
-  const ratio = (figure: keyof Sample): string => {
-    const ratios = own.map((sample, round) => sample[figure] / (baseline[round]?.[figure] ?? NaN));
-    const [least, middle, most] = [0, 0.5, 1].map((at) => quantile(ratios, at).toFixed(2));
-    return own === baseline ? '1' : `${middle} (${least}–${most})`;
-  };
-  return [
-    median('rate').toFixed(0),
-    median('median').toFixed(2),
-    median('p99').toFixed(2),
-    ratio('rate'),
-    ratio('median'),
-  ];
-}

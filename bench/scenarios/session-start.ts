@@ -1,8 +1,7 @@
 import { once } from 'node:events';
-import { mkdir, mkdtempDisposable, symlink } from 'node:fs/promises';
+import { mkdir, symlink } from 'node:fs/promises';
 import type { Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { systemClock as clock } from '../../src-main/base/clock.ts';
@@ -13,10 +12,10 @@ import { Adapters } from '../../src-main/runtimes/acp/adapters.ts';
 import { PRESET_NAMES, PRESETS } from '../../src-main/runtimes/acp/presets/index.ts';
 import { furnish, vendorEnv } from '../../tests/support/real-agent-vendors.ts';
 import { scriptedModel } from '../../tests/support/scripted-model.ts';
-import { promptBare, promptThrough, serveLocalAgents } from '../contestants/local.ts';
-import { pairedRounds } from '../pairs.ts';
-import { markdownTable } from '../table.ts';
-import type { Scenario } from './scenario.ts';
+import { promptBare, promptThrough, serve } from '../contestants/local.ts';
+import { temporaryFolder } from '../launch.ts';
+import { inTurns } from '../rounds.ts';
+import type { Row, Scenario } from './scenario.ts';
 
 /** Shared with the tests. */
 const ADAPTERS = join(packageRoot, 'node_modules/.cache/flotilla/adapters');
@@ -27,7 +26,7 @@ export const sessionStart: Scenario = {
   title: 'From starting a session to its first request to the model',
   async run({ rounds }) {
     await using owned = new AsyncDisposableStack();
-    const home = owned.use(await mkdtempDisposable(join(tmpdir(), 'flotilla-bench-'))).path;
+    const home = await temporaryFolder(owned);
     const [cwd, flotillaHome] = [join(home, 'work'), join(home, 'flotilla')];
     const model = owned.use(scriptedModel());
     await once(model.listen(0, '127.0.0.1'), 'listening');
@@ -44,14 +43,14 @@ export const sessionStart: Scenario = {
     // Of the user's variables, the agents get none.
     const unset = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]));
     const plain = { PATH: '/usr/bin:/bin', SHELL: '/bin/sh', HOME: home };
-    const api = await serveLocalAgents(owned, {
+    const { api } = await serve(owned, {
       ...unset,
       ...plain,
       FLOTILLA_HOME: flotillaHome,
       DBUS_SESSION_BUS_ADDRESS: `unix:path=${home}/no-bus`,
     });
 
-    const rows: string[][] = [];
+    const rows: Row[] = [];
     for (const name of PRESET_NAMES) {
       await adapters.install(name, () => undefined);
       const { script } = await adapters.find(name);
@@ -62,14 +61,20 @@ export const sessionStart: Scenario = {
         ...adapter.args,
       ];
       const env = { ...plain, ...NO_RELAUNCH, ...vendorEnv(url)[name] };
-      const figures = await pairedRounds(rounds, {
+      const times = await inTurns(rounds, {
         bare: () => secondsToModel(model, () => promptBare(command, { cwd, env })),
         flotilla: () => secondsToModel(model, () => promptThrough(api, name, cwd)),
-        compare: (bare, flotilla) => flotilla / bare,
       });
-      rows.push([title, ...figures]);
+      rows.push({
+        work: `Starting ${title}`,
+        unit: 's',
+        figures: times.flotilla,
+        against: 'Bare adapter',
+        baseline: times.bare,
+        goal: { atMost: 1.1 },
+      });
     }
-    return markdownTable(['Agent', 'Bare adapter s', 'Flotilla s', 'Flotilla ÷ bare'], rows);
+    return rows;
   },
 };
 

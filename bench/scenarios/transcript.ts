@@ -4,8 +4,8 @@ import type { SessionView } from '../../src-main/api/views.ts';
 import { launchApp, type LaunchedApp } from '../../tests/support/desktop.ts';
 import { until } from '../../tests/support/until.ts';
 import { quantile } from '../measure.ts';
-import { markdownTable } from '../table.ts';
-import type { Scenario } from './scenario.ts';
+import { inTurns } from '../rounds.ts';
+import type { Row, Scenario } from './scenario.ts';
 
 const EVENTS = 50_000;
 const STREAMS = 20;
@@ -22,12 +22,18 @@ declare const document: { querySelector(selector: string): View | null };
 declare const location: { hash: string };
 declare const requestAnimationFrame: (callback: (now: number) => void) => void;
 
+/** In milliseconds. */
+interface Reading {
+  readonly opening: number;
+  readonly frame: number;
+}
+
 export const transcript: Scenario = {
   title: `A transcript of ${EVENTS} events in the window, while ${STREAMS} sessions stream`,
   async run({ rounds, seconds }) {
     const command = [process.execPath, join(import.meta.dirname, '../programs/talking-agent.ts')];
     await using app = await launchApp({
-      agents: [{ name: 'talker', command, approval: 'full', maxSessions: STREAMS + 1 }],
+      agents: [{ name: 'talker', command, approval: 'full', maxSessions: STREAMS + 2 }],
     });
     const { page } = app;
     const start = (prompt: string): Promise<SessionView> =>
@@ -40,29 +46,44 @@ export const transcript: Scenario = {
     await open(page, id, EVENTS);
     const after = await heapMebibytes(page);
 
+    const short = await start(String(EVENTS / 10));
+    await open(page, short.id, EVENTS / 10);
+
     for (let count = 0; count < STREAMS; count++) await streaming(app, await start('stream'));
-    const openings: number[] = [];
-    const frames: number[] = [];
-    for (let round = 0; round < rounds; round++) {
+    const read = async (session: string, events: number): Promise<Reading> => {
       await page.getByRole('link', { name: 'Keys' }).click();
       await page.locator(TRANSCRIPT).waitFor({ state: 'detached' });
-      openings.push(await open(page, id, EVENTS));
+      const opening = await open(page, session, events);
       await page.locator(TRANSCRIPT).press('PageUp');
-      frames.push(...(await scrollUp(page, seconds)));
-    }
+      return { opening, frame: quantile(await scrollUp(page, seconds), 0.95) };
+    };
+    const { long, tenth } = await inTurns(rounds, {
+      long: () => read(id, EVENTS),
+      tenth: () => read(short.id, EVENTS / 10),
+    });
     const { items } = await app.api<{ items: SessionView[] }>('/sessions');
     if (items.filter(({ state }) => state === 'running').length !== STREAMS)
       throw new Error('not every session kept streaming');
 
-    return markdownTable(
-      ['Measure', 'Result', 'Goal'],
-      [
-        ['Opening, median', `${quantile(openings, 0.5).toFixed(0)} ms`, '300 ms'],
-        ['Opening, slowest', `${Math.max(...openings).toFixed(0)} ms`, ''],
-        ['Frame, 95th percentile', `${quantile(frames, 0.95).toFixed(0)} ms`, '50 ms'],
-        ['Heap as it grows tenfold', `${before.toFixed(1)} → ${after.toFixed(1)} MiB`, 'flat'],
-      ],
-    );
+    const rowOf = (what: string, figure: keyof Reading, plus: number): Row => ({
+      work: `A transcript of ${EVENTS} events: ${what}`,
+      unit: 'ms',
+      figures: long.map((reading) => reading[figure]),
+      against: 'A tenth',
+      baseline: tenth.map((reading) => reading[figure]),
+      goal: { plus },
+    });
+    return [
+      rowOf('opening', 'opening', 300),
+      rowOf('95th percentile frame', 'frame', 50),
+      {
+        work: `A transcript of ${EVENTS} events: the page's heap`,
+        unit: 'MiB',
+        figures: [after],
+        against: 'A tenth',
+        baseline: [before],
+      },
+    ];
   },
 };
 
