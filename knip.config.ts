@@ -4,14 +4,19 @@ export default {
   // Programs that are started by their path. Knip finds the rest in the tools' own configuration.
   entry: [
     'scripts/{tasks,draw-icons,screenshot}.ts',
+    'src-client/index.ts',
     'bench/run.ts',
     'tests/history/cramped.ts',
     'tests/gateway/{odd-server,everything-on-http,conformance-client}.ts',
     'bench/programs/*.ts',
     'tests/support/{agents/scripted-agent.ts,real-agent-host.ts,desktop-tray-spy.cts}',
   ],
-  // Run by scripts/tasks.ts, and by the gateway's tests.
-  ignoreDependencies: ['svelte-check', /^@modelcontextprotocol\/(conformance|server-.+)$/],
+  // Loaded by ws; run by scripts/tasks.ts; run by the gateway's tests.
+  ignoreDependencies: [
+    'bufferutil',
+    'svelte-check',
+    /^@modelcontextprotocol\/(conformance|server-.+)$/,
+  ],
   // From the system, not from npm.
   ignoreBinaries: ['micromamba', 'dpkg-query', 'secret-tool', 'Xvfb', 'trayer', 'unshare', 'dunst'],
   ignoreExportsUsedInFile: { interface: true, type: true },
