@@ -5,6 +5,9 @@ const SIGNAL_EXIT_BASE = 128;
 
 /** The first stop signal calls `stop`. A second exits at once, with the shell's code for it. */
 export function onStopSignal(stop: () => void): void {
+  // A write past a file size limit must only fail. Node ignores this signal, but write-file-atomic
+  // brings a listener that ends the process unless there is another.
+  process.on('SIGXFSZ', () => undefined);
   let stopping = false;
   for (const signal of STOP_SIGNALS) {
     // electron-store brings a listener that raises the signal again, which would count as a second.

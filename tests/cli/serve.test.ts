@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { readAdminFile } from '../../src-main/base/admin-file.ts';
 import { homeAt } from '../../src-main/base/home.ts';
 import { packageRoot } from '../../src-main/base/programs.ts';
 import { DialIn } from '../support/dial-in.ts';
@@ -73,4 +74,20 @@ test('a home in use, a taken port and a missing config each get a clear refusal'
   expect(await serve(await temporaryFolder(), '--port', '0', '-c', 'absent.toml').ended).toEqual(
     refusal('absent.toml'),
   );
+});
+
+test('a write past a file size limit is refused, and the fleet carries on', async () => {
+  const home = homeAt(await temporaryFolder());
+  const { child, url } = serve(home.root, '--port', '0');
+  const agents = `${await url()}/api/agents`;
+  const { key } = await readAdminFile(home);
+  const save = async (bytes: string) => {
+    execFileSync('prlimit', ['--pid', String(child.pid), `--fsize=${bytes}:`]);
+    const headers = { authorization: `Bearer ${key!}` };
+    const body = JSON.stringify({ name: 'coder', command: ['true'] });
+    const response = await fetch(agents, { method: 'POST', headers, body });
+    return { status: response.status, text: await response.text() };
+  };
+  expect(await save('0')).toEqual({ status: 503, text: expect.stringContaining('EFBIG') });
+  expect(await save('unlimited')).toMatchObject({ status: 200 });
 });
