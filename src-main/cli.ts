@@ -10,6 +10,7 @@ import { addOverviewCommands } from './cli/commands/overview.ts';
 import { addRegistryCommands } from './cli/commands/registry.ts';
 import { addRunCommands } from './cli/commands/run.ts';
 import { addThreadCommands } from './cli/commands/threads.ts';
+import { addWorkerCommand } from './cli/commands/worker.ts';
 import { createProgram, runProgram } from './cli/program.ts';
 import type { Named } from './registry/entry-file.ts';
 import type { AnyKind } from './registry/registries.ts';
@@ -40,6 +41,7 @@ addOverviewCommands(program);
 addLogsCommand(program);
 addThreadCommands(program);
 addHistoryCommands(program);
+addWorkerCommand(program);
 
 program.commandsGroup('The gate:');
 addControlCommands(program);

@@ -4,8 +4,6 @@ import { short } from './output.ts';
 import { get, route, unlessNotFound, type Items } from './request.ts';
 
 const MATCHES_NAMED = 5;
-/** Sorts after every character of an id. */
-const AFTER_ALL = '~';
 
 /** What an id names: a session, or a delegation, perhaps with the session that does it. */
 export type Work =
@@ -28,7 +26,7 @@ export function byPrefix<Thing extends { readonly id: string }>(
 }
 
 export async function findWork(typed: string): Promise<Work> {
-  const query = { before: typed.toLowerCase() + AFTER_ALL, limit: MATCHES_NAMED, excerpts: true };
+  const query = { idPrefix: typed.toLowerCase(), limit: MATCHES_NAMED, excerpts: true };
   const [delegations, sessions, older] = await Promise.all([
     get<Items<DelegationRecord>>('/delegations', query),
     get<Items<SessionView>>('/sessions'),

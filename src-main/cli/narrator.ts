@@ -57,12 +57,12 @@ export class Narrator {
     this.#names.set(id, bare(to));
     if (isLead) this.#screen.status = `${bare(to)}: ${status}`;
     if (type === 'delegation.queued') {
-      if (!isLead) this.#line(`${who} is queued`);
+      if (isLead) this.#line(`${who} is queued`);
     } else if (type === 'delegation.started') {
       const asked = this.#options.asLog && isLead ? `\n${indented(prompt)}` : ` ${excerpt(prompt)}`;
       this.#line(`${bare(from)} → ${who}:${asked}`);
     } else {
-      if (isLead && !this.#streamed.includes(result.slice(0, RESULT_START_CHARS).trim())) {
+      if (isLead && !this.#hasStreamed(result)) {
         this.flush();
         this.#screen.endLine();
         this.#screen.stream(result);
@@ -71,6 +71,12 @@ export class Narrator {
       const detail = error ?? (isLead ? '' : excerpt(result));
       this.#line(`${who} ${status}${detail && `: ${detail}`}`);
     }
+  }
+
+  /** A result has paragraph breaks that the stream had not. */
+  #hasStreamed(result: string): boolean {
+    const letters = (text: string): string => text.replace(/\s+/g, '');
+    return letters(this.#streamed).includes(letters(result.slice(0, RESULT_START_CHARS)));
   }
 
   #tellState(session: SessionView): void {

@@ -13,6 +13,10 @@ export function createProgram(): Command {
     .version(manifest.version)
     .enablePositionalOptions()
     .configureOutput({ outputError: (text, write) => write(printable(text)) })
+    .configureHelp({
+      subcommandTerm: (each) =>
+        `${each.name()} ${each.usage()}`.replace(/ \[options]| \[command]/g, ''),
+    })
     .showHelpAfterError('Add --help to see the usage.')
     .addHelpText(
       'after',

@@ -18,6 +18,7 @@ const PERCENT = 100;
 
 interface SearchOptions extends Format {
   readonly csv?: boolean;
+  readonly before?: string;
 }
 
 export function addHistoryCommands(program: Command): void {
@@ -71,7 +72,8 @@ export function addHistoryCommands(program: Command): void {
 }
 
 async function search(words: string[], { json, csv, ...filter }: SearchOptions): Promise<void> {
-  const query = { ...filter, q: words.join(' ') || undefined };
+  const before = filter.before && (await delegationOf(await findWork(filter.before)));
+  const query = { ...filter, before, q: words.join(' ') || undefined };
   if (csv) {
     printFile(await textOf(await send('GET', '/history/export', query)));
     return;
@@ -89,5 +91,5 @@ async function search(words: string[], { json, csv, ...filter }: SearchOptions):
     },
     'No work matches.',
   );
-  if (page.next !== undefined && !json) remark(`For older work, add --before ${page.next}`);
+  if (page.next !== undefined && !json) remark(`For older work, add --before ${short(page.next)}`);
 }

@@ -86,7 +86,9 @@ export function addSecretCommands(program: Command): void {
 /** Only the key goes to stdout, so that a script can take it. */
 function showKey(format: Format, issued: IssuedKey): void {
   report(format, issued, issued.key);
-  if (!format.json) remark(`This key is not shown again. Its agent dials ${issued.url}`);
+  if (format.json) return;
+  remark(`This key is not shown again. Its agent dials ${issued.url}`);
+  if (issued.env) remark(`For flotilla worker and flotilla/client:\n  ${issued.env}`);
 }
 
 function identityIn(typed: string): { namespace: string; name: string } {
