@@ -61,6 +61,16 @@ const RULES = [
     to: { path: '^(src-renderer|src-preload|tests|scripts|bench)/' },
   },
   {
+    name: 'client-stands-alone',
+    from: { path: '^src-client/' },
+    to: { pathNot: ['^src-client/', '(^|/)node_modules/ws/'], dependencyTypesNot: ['core'] },
+  },
+  {
+    name: 'client-is-used-by-its-index',
+    from: { pathNot: '^src-client/' },
+    to: { path: '^src-client/', pathNot: '/index\\.ts$' },
+  },
+  {
     name: 'no-cycles',
     from: { path: '\\.ts$' },
     to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },

@@ -9,9 +9,12 @@ import { APP_PACKAGES, installSystemPackages, TEST_PACKAGES } from './system-pac
 
 type Task = (...args: string[]) => Promise<void>;
 
-const SOURCE_FOLDERS = ['src-main', 'src-preload', 'src-renderer', 'bin'];
+const SOURCE_FOLDERS = ['src-main', 'src-preload', 'src-renderer', 'src-client', 'bin'];
 
-const build: Task = (...args) => tool('electron-vite', 'electron-vite', 'build', ...args);
+const build: Task = async (...args) => {
+  await tool('electron-vite', 'electron-vite', 'build', ...args);
+  await tool('typescript', 'tsc', '--project', 'src-client', '--noCheck');
+};
 const buildQuietly: Task = () => build('--logLevel', 'warn');
 
 const start: Task = async (...args) => {

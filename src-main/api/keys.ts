@@ -9,6 +9,8 @@ interface IssuedKey {
   readonly url: string;
   /** For the configuration of an OpenAB runtime; any other client needs the same five values. */
   readonly paste: string;
+  /** For a shell: the variables that `flotilla worker` and `flotilla/client` read. */
+  readonly env?: string;
   /** For a primary: what gives each of these agents the delegation tools. */
   readonly mcp?: McpSetup;
 }
@@ -73,5 +75,8 @@ function issued({ identities, listening }: ApiParts, key: string): IssuedKey {
   const fields = Object.entries({ url, auth_key: key, namespace, name, type });
   const table = fields.map(([field, value]) => `${field} = ${JSON.stringify(value)}`).join(', ');
   const mcp = type === 'primary' ? mcpSetup(`${origin}/mcp`, key) : undefined;
-  return { key, url, paste: `control_plane = { ${table} }`, mcp };
+  const variables = Object.entries({ URL: url, KEY: key, NAMESPACE: namespace, NAME: name });
+  const exported = variables.map(([field, value]) => `FLOTILLA_${field}=${JSON.stringify(value)}`);
+  const env = type === 'observer' ? undefined : `export ${exported.join(' ')}`;
+  return { key, url, paste: `control_plane = { ${table} }`, env, mcp };
 }

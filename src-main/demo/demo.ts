@@ -105,7 +105,7 @@ export class Demo implements AsyncDisposable {
     this.#keyDigest = hash('sha256', key);
     run.defer(() => (this.#keyDigest = undefined));
 
-    const args = [`${url}/cp`, String(policy().maxDeadlineSecs)];
+    const args = [`${url.replace(/^http/, 'ws')}/cp`, String(policy().maxDeadlineSecs)];
     const { command, env } = nodeProgram(programPath('demo-primary'), ...args);
     const primary = await spawner.spawn({ command, cwd, env: { ...env, FLOTILLA_KEY: key } });
     run.defer(() => primary.stop());

@@ -33,9 +33,9 @@ function workBelow(router: Router, session: Session): Delegation[] {
   return router.live().filter(isBelow).toArray();
 }
 
-/** It is under way, and no session stands for it. */
+/** It is under way, and no gate can hold it. */
 export function isUngated({ member, session }: Delegation): boolean {
-  return member !== undefined && session === undefined;
+  return member !== undefined && (session === undefined || member.gate === 'none');
 }
 
 /** Who acts below a session. That includes every agent that no gate can hold. */

@@ -142,10 +142,19 @@ export class Connection {
   #dispatch(agent: DialInAgent, envelope: Envelope): void {
     const { id, method, params, error } = envelope;
     if (typeof method === 'string') {
-      this.#reply(resultFrame(requestId(envelope), agent.call(method, params)));
+      const replyTo = requestId(envelope);
+      const result = agent.call(method, params);
+      if (result instanceof Promise) void this.#replyLater(replyTo, result);
+      else this.#reply(resultFrame(replyTo, result));
     } else if (error && typeof id === 'number') {
       agent.rejected(id, error.message);
     }
+  }
+
+  /** A checkpoint is answered when the gate lets it through. Other requests go on meanwhile. */
+  async #replyLater(id: number, result: Promise<object>): Promise<void> {
+    const frame = resultFrame(id, await result);
+    if (!this.#ended) this.#reply(frame);
   }
 
   #register(envelope: Envelope): void {
@@ -153,11 +162,11 @@ export class Connection {
     const { namespace, type } = this.identity;
     const id = requestId(envelope);
     const watching = observers.count(namespace);
-    const { profile, ack } = register(envelope, this.identity, settings.current, watching);
+    const registration = register(envelope, this.identity, settings.current, watching);
     // In this order, an observer gets its ack and then the news of its own arrival.
-    this.#reply(resultFrame(id, ack));
+    this.#reply(resultFrame(id, registration.ack));
     if (type === 'observer') observers.add(namespace, this.#outbox);
-    this.#agent = new DialInAgent(this.#parts, profile, this.#outbox, () => {
+    this.#agent = new DialInAgent(this.#parts, registration, this.#outbox, () => {
       // Closing ends work, and the router must not be entered from inside its own callback.
       queueMicrotask(() => {
         this.close(OVERFLOW);

@@ -1,15 +1,25 @@
 import type { Clock } from '../base/clock.ts';
 import { Refusal } from '../base/refusal.ts';
-import type { Cause, Delegation, EndedDelegation, Initiator } from '../plane/delegation.ts';
-import type { Member, Profile, Runtime } from '../plane/member.ts';
+import type { Cause, Delegation, EndedDelegation, Initiator, Report } from '../plane/delegation.ts';
+import type { Member, Runtime } from '../plane/member.ts';
 import type { Roster } from '../plane/roster.ts';
 import type { Router } from '../plane/router.ts';
+import type { Sessions } from '../sessions/sessions.ts';
 import { CODES, WireError } from './envelope.ts';
+import {
+  CHECKPOINT,
+  checkpointParams,
+  GATE_NOTE,
+  PROGRESS,
+  progressParams,
+  WatchedTask,
+} from './extensions.ts';
 import {
   cancelFrame,
   CLIENT_FRAME_BYTES,
   forwardFits,
   forwardFrame,
+  progressFrame,
   terminalFrame,
 } from './frames.ts';
 import type { Outbox } from './outbox.ts';
@@ -19,9 +29,13 @@ import {
   heartbeatParams,
   parseParams,
   resultParams,
+  type Reference,
 } from './params.ts';
+import type { Registration } from './registration.ts';
 
 const OK = { ok: true };
+/** Also for work that is not this connection's, so that it tells nothing about other agents'. */
+const OVER = { decision: 'cancelled' };
 const WRITING_METHODS: ReadonlySet<string> = new Set([
   'cp/delegate',
   'cp/delegate_result',
@@ -33,6 +47,7 @@ const WITHOUT_TERMINAL: ReadonlySet<Cause> = new Set(['withdrawn', 'unroutable',
 export interface AgentParts {
   readonly roster: Roster;
   readonly router: Router;
+  readonly sessions: Pick<Sessions, 'openGuest'>;
   readonly clock: Clock;
   /** For the requests that the control plane sends. */
   readonly nextFrameId: () => number;
@@ -48,13 +63,23 @@ export class DialInAgent implements Runtime, Initiator {
   readonly #onOverflow: () => void;
   /** The frame id of each forward that it is serving. */
   readonly #forwards = new Map<Delegation, number>();
+  readonly #extensions: readonly string[];
+  /** Only an agent with an extension gets a session for each piece of work. */
+  readonly #watched?: WeakMap<Delegation, WatchedTask>;
   #renewedAt: number;
 
   /** Joins the roster. `onOverflow` is called from inside the router. */
-  constructor(parts: AgentParts, profile: Profile, outbox: Outbox, onOverflow: () => void) {
+  constructor(
+    parts: AgentParts,
+    { profile, extensions }: Registration,
+    outbox: Outbox,
+    onOverflow: () => void,
+  ) {
     this.#parts = parts;
     this.#outbox = outbox;
     this.#onOverflow = onOverflow;
+    this.#extensions = extensions;
+    if (extensions.length > 0) this.#watched = new WeakMap();
     this.#renewedAt = parts.clock.monotonic();
     this.agent = parts.roster.join(profile, this);
     this.id = this.agent.id;
@@ -65,7 +90,7 @@ export class DialInAgent implements Runtime, Initiator {
     return this.#renewedAt;
   }
 
-  call(method: string, params: unknown): object {
+  call(method: string, params: unknown): object | Promise<object> {
     if (this.agent.type === 'observer' && WRITING_METHODS.has(method)) {
       throw new Refusal('denied', `observers are read-only and may not call ${method}`);
     }
@@ -81,7 +106,10 @@ export class DialInAgent implements Runtime, Initiator {
       case 'cp/list_agents':
         return this.#listAgents();
       default:
-        throw new WireError(CODES.methodNotFound, `unknown method ${method}`);
+        if (!this.#extensions.includes(method)) {
+          throw new WireError(CODES.methodNotFound, `unknown method ${method}`);
+        }
+        return method === CHECKPOINT ? this.#checkpoint(params) : this.#progress(params);
     }
   }
 
@@ -91,7 +119,7 @@ export class DialInAgent implements Runtime, Initiator {
     if (!work) return;
     this.#forwards.delete(work);
     const error = `${this.id} refused the delegation: ${message}`;
-    this.#parts.router.report(work, { status: 'failed', error });
+    this.#finish(work, { status: 'failed', error });
   }
 
   objection(work: Delegation): Refusal | undefined {
@@ -102,9 +130,10 @@ export class DialInAgent implements Runtime, Initiator {
 
   start(work: Delegation): boolean {
     const frameId = this.#parts.nextFrameId();
-    const sent = this.#outbox.send(forwardFrame(frameId, work));
-    if (sent) this.#forwards.set(work, frameId);
-    return sent;
+    if (!this.#outbox.send(forwardFrame(frameId, work))) return false;
+    this.#forwards.set(work, frameId);
+    this.#watched?.set(work, this.#watch(work));
+    return true;
   }
 
   abort(work: Delegation, reason: string): void {
@@ -142,11 +171,40 @@ export class DialInAgent implements Runtime, Initiator {
     const report = parseParams(resultParams, params);
     const work = this.#find(report);
     if (work && this.#forwards.delete(work)) {
-      this.#parts.router.report(work, {
+      this.#finish(work, {
         status: report.status,
         result: report.result ?? undefined,
         error: report.error ?? undefined,
       });
+    }
+    return OK;
+  }
+
+  #finish(work: Delegation, report: Report): void {
+    this.#watched?.get(work)?.finish(report);
+    this.#parts.router.report(work, report);
+  }
+
+  #watch(work: Delegation): WatchedTask {
+    const gateNote = this.#extensions.includes(CHECKPOINT) ? GATE_NOTE : undefined;
+    return new WatchedTask(this.#parts.sessions.openGuest(work, this.agent, { gateNote }));
+  }
+
+  #checkpoint(params: unknown): object | Promise<object> {
+    const request = parseParams(checkpointParams, params);
+    const work = this.#find(request);
+    return (work && this.#watched?.get(work)?.checkpoint(request.label)) ?? OVER;
+  }
+
+  #progress(params: unknown): object {
+    const request = parseParams(progressParams, params);
+    const work = this.#find(request);
+    const task = work && this.#watched?.get(work);
+    if (!task) return OK;
+    task.say(request.text);
+    const { initiator } = work;
+    if (initiator instanceof DialInAgent && initiator.#extensions.includes(PROGRESS)) {
+      initiator.#outbox.offer(progressFrame(this.#parts.nextFrameId(), work, request.text));
     }
     return OK;
   }
@@ -181,7 +239,7 @@ export class DialInAgent implements Runtime, Initiator {
     return { namespace, agents };
   }
 
-  #find(reference: { delegation_id: string; admission: number }): Delegation | undefined {
+  #find(reference: Reference): Delegation | undefined {
     const work = this.#parts.router.find(this.agent.namespace, reference.delegation_id);
     return work?.admission === reference.admission ? work : undefined;
   }

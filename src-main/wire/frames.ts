@@ -1,5 +1,6 @@
 import { truncate } from '../base/truncate.ts';
 import type { Delegation, EndedDelegation } from '../plane/delegation.ts';
+import { PROGRESS } from './extensions.ts';
 
 /** The stock client drops its connection, and all its work, on a larger frame. */
 export const CLIENT_FRAME_BYTES = 1024 * 1024;
@@ -53,6 +54,10 @@ export function forwardFits(work: Delegation): boolean {
 
 export function cancelFrame(id: number, { alias, admission }: Delegation, reason: string): Buffer {
   return requestFrame(id, 'cp/cancel', { delegation_id: alias, admission, reason });
+}
+
+export function progressFrame(id: number, { alias, admission }: Delegation, text: string): Buffer {
+  return requestFrame(id, PROGRESS, { delegation_id: alias, admission, text });
 }
 
 /** Cuts the texts further if the frame would not fit: a shorter answer beats a lost one. */

@@ -32,6 +32,11 @@ export class Outbox {
     });
   }
 
+  /** For a frame that may be lost, and so must never take the place of one that may not. */
+  offer(frame: Buffer): void {
+    if (this.#queue.length === 0) this.send(frame);
+  }
+
   /** False if the frame is refused. */
   send(frame: Buffer): boolean {
     if (this.#webSocket.readyState !== this.#webSocket.OPEN) return false;

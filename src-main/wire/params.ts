@@ -1,23 +1,19 @@
 import { z } from 'zod';
+import { labelsOf } from '../base/labels.ts';
 import { exceedsBytes } from '../base/truncate.ts';
 import { ENDINGS } from '../plane/delegation.ts';
 import { ROLES } from '../plane/identity.ts';
 import { CODES, isUnsigned, WireError } from './envelope.ts';
 
-/** Ids and labels are copied into every roster row and event, so they are kept small. */
+/** Ids are copied into every roster row and event, so they are kept small. */
 const MAX_NAME_BYTES = 1024;
-const MAX_LABELS = 128;
 
 const u32 = z.uint32();
 const u64 = z.custom<number>(isUnsigned, 'expected a whole number, 0 or more');
 const shortText = z
   .string()
   .refine((text) => !exceedsBytes(text, MAX_NAME_BYTES), `over ${MAX_NAME_BYTES} bytes`);
-const labels = z
-  .record(shortText, shortText, {
-    error: ({ code }) => (code === 'invalid_key' ? `over ${MAX_NAME_BYTES} bytes` : undefined),
-  })
-  .refine((pairs) => Object.keys(pairs).length <= MAX_LABELS, `over ${MAX_LABELS} labels`);
+const labels = labelsOf(z.string());
 
 /** RFC 3339 also allows lower case, and a space in place of the `T`. */
 const timestamp = z
@@ -34,6 +30,8 @@ export const registerParams = z.object({
   instance_id: shortText,
   labels: labels.default({}),
   max_delegated_sessions: u32.default(1),
+  // To the plain protocol this is an unknown param, which may not fail a registration.
+  extensions: z.array(z.unknown()).optional().catch(undefined),
 });
 
 export const heartbeatParams = z.object({
@@ -50,19 +48,16 @@ export const delegateParams = z.object({
   parent_admission: u64.nullish(),
 });
 
-export const resultParams = z.object({
-  delegation_id: z.string(),
-  admission: u64,
+export const reference = z.object({ delegation_id: z.string(), admission: u64 });
+export type Reference = z.output<typeof reference>;
+
+export const resultParams = reference.extend({
   status: z.enum(ENDINGS),
   result: z.string().nullish(),
   error: z.string().nullish(),
 });
 
-export const cancelParams = z.object({
-  delegation_id: z.string(),
-  admission: u64,
-  reason: z.string(),
-});
+export const cancelParams = reference.extend({ reason: z.string() });
 
 export function parseParams<Params>(schema: z.ZodType<Params>, params: unknown): Params {
   const parsed = schema.safeParse(params);

@@ -1,10 +1,18 @@
 import type { Identity } from '../plane/identity.ts';
 import type { Profile } from '../plane/member.ts';
 import { CODES, WireError, type Envelope } from './envelope.ts';
+import { CHECKPOINT, EXTENSIONS } from './extensions.ts';
 import { parseParams, registerParams } from './params.ts';
 import type { Settings } from './settings.ts';
 
 const PROTOCOL_VERSION = 1;
+
+export interface Registration {
+  readonly profile: Profile;
+  /** Those that it asked for and gets. */
+  readonly extensions: readonly string[];
+  readonly ack: object;
+}
 
 /** Judges a connection's first request. The order of the checks is part of the wire contract. */
 export function register(
@@ -12,7 +20,7 @@ export function register(
   identity: Identity,
   settings: Settings,
   observerCount: number,
-): { profile: Profile; ack: object } {
+): Registration {
   if (method !== 'cp/register') {
     throw new WireError(CODES.notRegistered, 'the first request must be cp/register');
   }
@@ -36,13 +44,17 @@ export function register(
   const cap = identity.capacityCap ?? settings.defaultCapacityCap;
   const capacity = Math.min(claims.max_delegated_sessions, cap);
   const { instance_id: instanceId, labels } = claims;
+  const extensions = EXTENSIONS.filter((method) => claims.extensions?.includes(method));
+  const gate = extensions.includes(CHECKPOINT) ? 'asked-calls' : 'none';
   return {
-    profile: { namespace, name, type, kind: 'dial-in', instanceId, labels, capacity, gate: 'none' },
+    extensions,
+    profile: { namespace, name, type, kind: 'dial-in', instanceId, labels, capacity, gate },
     ack: {
       protocol_version: PROTOCOL_VERSION,
       heartbeat_interval_secs: settings.heartbeatIntervalSecs,
       lease_expiry_secs: settings.leaseExpirySecs,
       effective_max_delegated_sessions: capacity,
+      extensions: extensions.length > 0 ? extensions : undefined,
     },
   };
 }

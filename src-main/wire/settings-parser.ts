@@ -4,7 +4,8 @@ import { contradictionsIn, placeOf, topTable, type SettingsDocument } from './se
 import { doubtsAbout, unknownKeysIn } from './settings-warnings.ts';
 import { settingsOf, type Settings } from './settings.ts';
 
-const VARIABLE = /\$\{([^}]*)\}/g;
+/** One that is never closed matches with no name, or the search would start again at each. */
+const VARIABLE = /\$\{([^}]*)\}|\$\{[^}]*$/g;
 /** Anything else between the braces is a slip, and may have swallowed a key. */
 const QUOTABLE_VARIABLE = /^[\w:.-]{1,64}$/;
 const MEANINGFUL_IN_TOML = /["\\\r\n]/;
@@ -30,7 +31,9 @@ export function parseSettings(text: string, env: NodeJS.ProcessEnv): ParsedSetti
 
   let parsed: Record<string, unknown>;
   try {
-    const expanded = text.replace(VARIABLE, (_, name: string) => variables.get(name) ?? '');
+    const expanded = text.replace(VARIABLE, (whole, name?: string) =>
+      name === undefined ? whole : (variables.get(name) ?? ''),
+    );
     parsed = parse(expanded, { integersAsBigInt: true });
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
@@ -58,12 +61,14 @@ function doubtsAboutVariables(
   variables: ReadonlyMap<string, string | undefined>,
 ): string[] {
   const uses = text.replace(COMMENT_LINE, '').matchAll(VARIABLE);
-  return [...new Set(uses.map(([, name = '']) => name))].flatMap((name) => {
-    const value = variables.get(name);
-    const variable = QUOTABLE_VARIABLE.test(name) ? `\${${name}}` : 'a malformed ${…}';
-    if (value === undefined) return [`${variable} is not set, so it is empty`];
-    return MEANINGFUL_IN_TOML.test(value)
-      ? [`${variable} holds a quote, backslash or line break, which is read as TOML`]
-      : [];
-  });
+  return [...new Set(uses.flatMap(([, name]) => (name === undefined ? [] : [name])))].flatMap(
+    (name) => {
+      const value = variables.get(name);
+      const variable = QUOTABLE_VARIABLE.test(name) ? `\${${name}}` : 'a malformed ${…}';
+      if (value === undefined) return [`${variable} is not set, so it is empty`];
+      return MEANINGFUL_IN_TOML.test(value)
+        ? [`${variable} holds a quote, backslash or line break, which is read as TOML`]
+        : [];
+    },
+  );
 }

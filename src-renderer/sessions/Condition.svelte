@@ -24,7 +24,9 @@
 </script>
 
 <Problem error={state === 'failed' ? session.error : resuming.error} />
-{#if state === 'interrupted'}
+{#if state === 'interrupted' && session.guest}
+  <Notice>Flotilla stopped while this work was live. Use Replay to run it again.</Notice>
+{:else if state === 'interrupted'}
   <Notice>
     Flotilla stopped while this session was live.
     {#snippet action()}
@@ -49,6 +51,8 @@
   </Notice>
 {:else if stillRunning.length > 0}
   <Notice>Still running below it: <strong>{names.format(new Set(stillRunning))}</strong>.</Notice>
+{:else if state === 'pausing' && session.gate === 'none'}
+  <Notice>This agent has no checkpoints, so it cannot be held. Cancel tells it to stop.</Notice>
 {:else if state === 'pausing'}
   <Notice>Not paused yet: the agent is still at work. It will be held at its next call.</Notice>
 {:else if resumesAt !== undefined}

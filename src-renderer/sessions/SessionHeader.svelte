@@ -22,7 +22,7 @@
     Object.entries({
       Agent: `${session.namespace}/${session.agent}`,
       'Gate stops': GATE_WORDS[session.gate],
-      Approval: session.approval,
+      Approval: session.guest ? undefined : session.approval,
       Used: used.join(', '),
       Payer: session.payer,
       Folder: session.cwd,

@@ -28,7 +28,13 @@ test('health fails while sweeps do, and returns with them', () => {
   const parts = { bus, clock, roster: new Roster(bus), log: pino({ level: 'silent' }) };
   const stored = () => Promise.resolve();
   const router = owned.use(new Router({ ...parts, policy: () => current.policy, stored }));
-  const wire = new WireServer({ ...parts, router, settings: { current }, authenticate: vi.fn() });
+  const wire = new WireServer({
+    ...parts,
+    router,
+    settings: { current },
+    sessions: { openGuest: vi.fn() },
+    authenticate: vi.fn(),
+  });
 
   advance(10_000);
   expect(wire.healthy).toBe(true);

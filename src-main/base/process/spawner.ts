@@ -99,7 +99,8 @@ async function requireFolder(path: string): Promise<void> {
   if (!found?.isDirectory()) throw new Refusal('invalid', `There is no working folder ${path}.`);
 }
 
-async function locate(name: string, cwd: string, path?: string): Promise<string> {
+/** The path of a program, or a refusal that says why there is none. */
+export async function locate(name: string, cwd: string, path?: string): Promise<string> {
   const bare = basename(name) === name;
   const wanted = bare ? name : resolve(cwd, name.replace(/^~(?=[/\\])/, homedir));
   const found = await which(wanted, { path, nothrow: true });
