@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { labelsOf } from '../base/labels.ts';
 import { Refusal } from '../base/refusal.ts';
 import type { Target } from '../plane/delegation.ts';
 import { locate, type Place } from '../plane/locate.ts';
@@ -8,7 +9,7 @@ import type { ApiParts } from './parts.ts';
 export const targetSchema = z
   .strictObject({
     name: z.string().optional(),
-    labels: z.record(z.string(), z.string()).optional(),
+    labels: labelsOf(z.string()).optional(),
   })
   .refine(({ name, labels }) => (name === undefined) !== (labels === undefined), {
     error: 'needs exactly one of name and labels',

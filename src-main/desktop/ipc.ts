@@ -2,15 +2,15 @@ import { ipcMain, type MessagePortMain } from 'electron';
 import type { DesktopPort } from '../api/desktop.ts';
 import type { Fleet } from '../api/fleet.ts';
 import type { Caller } from '../api/index.ts';
-import { PAGE_ORIGIN } from './page.ts';
+import { isFromOurPage } from './page.ts';
 
 const CONNECT = 'flotilla:connect';
 
 /** Serves the API to our own page. Its calls wait in the port until the fleet has started. */
 export function acceptPageConnections(started: Promise<Fleet | undefined>, app: DesktopPort): void {
-  ipcMain.on(CONNECT, ({ sender, senderFrame, ports: [port] }) => {
-    const isOurPage = senderFrame === sender.mainFrame && senderFrame.origin === PAGE_ORIGIN;
-    if (isOurPage && port) void serve(port, started, app);
+  ipcMain.on(CONNECT, (event) => {
+    const [port] = event.ports;
+    if (isFromOurPage(event) && port) void serve(port, started, app);
   });
 }
 

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { app, net, protocol, session, shell } from 'electron';
+import { app, net, protocol, session, shell, type IpcMainEvent } from 'electron';
 import { packageRoot } from '../base/programs.ts';
 import { reportFailure } from './dialogs.ts';
 
 const SCHEME = 'app';
-export const PAGE_ORIGIN = `${SCHEME}://flotilla`;
+const PAGE_ORIGIN = `${SCHEME}://flotilla`;
 export const PAGE_URL = `${PAGE_ORIGIN}/index.html`;
 
 const PAGE_FILES = pathToFileURL(join(packageRoot, 'out', 'renderer')).href;
@@ -27,7 +27,12 @@ const CONTENT_POLICY = [
 const ONLY_PERMISSION = 'clipboard-sanitized-write';
 
 const OPEN_LINK = 'flotilla:open-link';
+const WEB_PROTOCOLS = new Set(['http:', 'https:']);
 const CANNOT_OPEN = 'The link could not be opened';
+
+export function isFromOurPage({ sender, senderFrame }: IpcMainEvent): boolean {
+  return senderFrame === sender.mainFrame && senderFrame.origin === PAGE_ORIGIN;
+}
 
 /** Must be called before Electron is ready. */
 export function confinePages(): void {
@@ -39,9 +44,13 @@ export function confinePages(): void {
     contents.on('will-frame-navigate', (navigation) => {
       navigation.preventDefault();
     });
-    contents.ipc.on(OPEN_LINK, (_event, address: string) => {
-      if (!/^https?:\/\//.test(address)) return;
-      shell.openExternal(address).catch((error: unknown) => reportFailure(CANNOT_OPEN, error));
+    contents.on('will-attach-webview', (attachment) => {
+      attachment.preventDefault();
+    });
+    contents.ipc.on(OPEN_LINK, (event, address: unknown) => {
+      const url = URL.parse(String(address));
+      if (!isFromOurPage(event) || !url || !WEB_PROTOCOLS.has(url.protocol)) return;
+      shell.openExternal(url.href).catch((error: unknown) => reportFailure(CANNOT_OPEN, error));
     });
   });
 }
@@ -60,8 +69,12 @@ export function servePage(): void {
   defaultSession.setSpellCheckerLanguages([]);
 
   protocol.handle(SCHEME, async (request) => {
-    // A parsed path has no `..` left in it.
-    const file = await net.fetch(PAGE_FILES + new URL(request.url).pathname);
+    // A parsed path has no `..` left in it, unless one is escaped.
+    const { pathname } = new URL(request.url);
+    if (!request.url.startsWith(`${PAGE_ORIGIN}/`) || pathname.includes('%')) {
+      return new Response(null, { status: 404 });
+    }
+    const file = await net.fetch(PAGE_FILES + pathname);
     const headers = new Headers(file.headers);
     headers.set('content-security-policy', CONTENT_POLICY);
     return new Response(file.body, { headers });

@@ -1,9 +1,12 @@
 import { relative } from 'node:path';
 import picomatch from 'picomatch';
 import { z } from 'zod';
+import { withTimeLimit } from '../base/time-limit.ts';
 import { CALL_KINDS, type Call } from './call.ts';
 
 const MAX_PATTERN_CHARS = 500;
+/** A glob becomes a regular expression, which a long name can keep busy for hours. */
+const MAX_MATCH_MS = 500;
 const pattern = z.string().trim().min(1).max(MAX_PATTERN_CHARS);
 
 /** A call must match every field that is set. */
@@ -38,12 +41,21 @@ export function isHit(breakpoint: Breakpoint, occasion: Occasion): boolean {
     (session === undefined || session === occasion.session) &&
     (agent === undefined || occasion.agentNames.includes(agent)) &&
     (kind === undefined || kind === call.kind) &&
-    (path === undefined || touches(path, occasion)) &&
+    (path === undefined || mayTouch(path, occasion)) &&
     (command === undefined || (runs !== undefined && contains(runs, command)))
   );
 }
 
-/** A command's words count as paths too: a needless stop is better than a missed one. */
+/** A needless stop is better than a missed one, so a glob that cannot be judged in time is hit. */
+function mayTouch(glob: string, occasion: Occasion): boolean {
+  try {
+    return withTimeLimit(MAX_MATCH_MS, () => touches(glob, occasion));
+  } catch {
+    return true;
+  }
+}
+
+/** A command's words count as paths too. */
 function touches(glob: string, { call, paths, folder }: Occasion): boolean {
   const matches = picomatch(glob, { dot: true, nocase: true, basename: !glob.includes('/') });
   const words = call.command?.split(/[\s;&|<>()'"=]+/).filter(Boolean) ?? [];

@@ -32,6 +32,7 @@ export const NO_LIMITS: Limits = {
 
 const SPENDABLE = ['calls', 'timeSecs', 'tokens', 'costUsd'] as const;
 type Spendable = (typeof SPENDABLE)[number];
+export type Spent = Readonly<Record<Spendable, number>>;
 
 /** What a tree has used. Once a limit is reached, nothing is admitted until it is raised. */
 export class Budget {
@@ -49,6 +50,15 @@ export class Budget {
 
   get reached(): LimitName | undefined {
     return this.#reached;
+  }
+
+  get spent(): Spent {
+    return { ...this.#used };
+  }
+
+  /** For a tree that a restart interrupted. */
+  carryOver(spent: Spent): void {
+    Object.assign(this.#used, spent);
   }
 
   limit(name: LimitName): number {

@@ -17,6 +17,8 @@ export interface Call {
   readonly title: string;
   /** The whole command of a shell call. */
   readonly command?: string;
+  /** Its shell is no POSIX one, or it sets variables, so its command cannot be judged by its words. */
+  readonly opaque?: true;
   /** The absolute paths that it names. */
   readonly paths: readonly string[];
   readonly diffs: readonly FileDiff[];

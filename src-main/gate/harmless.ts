@@ -1,5 +1,8 @@
-/** Plain words and simple quotes. Anything that a shell would expand, chain or redirect is not. */
-const WORD = /(?:[\w./:=@,+%-]|'[^'\n]*'|"[^"\\$`!\n]*")+/g;
+/**
+ * Plain words and simple quotes, as a POSIX shell reads them. Anything that it would expand, chain
+ * or redirect is not, nor is a control character, which a shell or a terminal may drop or act on.
+ */
+const WORD = /(?:[\w./:=@,+%-]|'[^'\p{Cc}]*'|"[^"\\$`!\p{Cc}]*")+/gu;
 const MAX_COMMAND_CHARS = 4096;
 
 /**

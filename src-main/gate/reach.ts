@@ -1,4 +1,4 @@
-import { isAbsolute, sep } from 'node:path';
+import { basename, isAbsolute, sep } from 'node:path';
 import type { Call } from './call.ts';
 import { operandsIfHarmless } from './harmless.ts';
 import { isInside } from './paths.ts';
@@ -6,6 +6,8 @@ import { isInside } from './paths.ts';
 /** An edit here runs commands later, or changes an agent's rights, so it is never a plain edit. */
 const TOOL_SETTINGS =
   /^(\.(git|claude|codex|gemini|qwen|opencode|husky|vscode|envrc|env|mcp\.json)|opencode\.jsonc?)$/i;
+/** Git takes any folder with this file for a repository, and runs what its `config` names. */
+const REPOSITORY_MARK = /^HEAD$/i;
 /** In the arguments of a search that names no path: a pattern that starts or climbs outside. */
 const OUTWARD_PATTERN = /"(\/|~|[A-Za-z]:\\)|\.\.[/\\]/;
 
@@ -21,7 +23,8 @@ export interface Reach {
 /** `locate` turns a path, which may be relative to the folder, into a real and absolute one. */
 export function reachOf(call: Call, locate: (path: string) => string): Reach {
   const folder = locate('.');
-  const operands = call.command === undefined ? undefined : operandsIfHarmless(call.command);
+  const operands =
+    call.command === undefined || call.opaque ? undefined : operandsIfHarmless(call.command);
   const paths = [...call.paths, ...(operands ?? [])].map(locate);
   const inside = paths.every((path) => isInside(folder, path));
 
@@ -52,7 +55,10 @@ export function reachOf(call: Call, locate: (path: string) => string): Reach {
     }
     case 'edit': {
       const parts = paths.flatMap((path) => path.slice(folder.length).split(sep));
-      const plain = paths.length > 0 && !parts.some((part) => TOOL_SETTINGS.test(part));
+      const plain =
+        paths.length > 0 &&
+        !parts.some((part) => TOOL_SETTINGS.test(part)) &&
+        !paths.some((path) => REPOSITORY_MARK.test(basename(path)));
       return { effect: 'edits', paths, inside: inside && plain };
     }
     default:

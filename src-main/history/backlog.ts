@@ -142,6 +142,8 @@ function sessionRecordOf(view: SessionRecord): SessionRecord {
     turns: view.turns,
     calls: view.calls,
     usage: view.usage,
+    spent: view.spent,
+    leftPaused: view.leftPaused,
     error: view.error,
     createdAt: view.createdAt,
     endedAt: view.endedAt,

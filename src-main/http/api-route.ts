@@ -3,8 +3,9 @@ import type { OpenAPIHandler } from '@orpc/openapi/node';
 import { ORPCError } from '@orpc/server';
 import type { Api, Caller } from '../api/index.ts';
 import { isSameKey } from '../base/ids.ts';
+import { requireShallow } from '../base/nesting.ts';
 import { readBounded } from '../base/read-bounded.ts';
-import { messageOf } from '../base/refusal.ts';
+import { messageOf, Refusal } from '../base/refusal.ts';
 import type { Identity } from '../plane/identity.ts';
 import { bearerOf, pathOf } from './exchange.ts';
 
@@ -77,8 +78,10 @@ function parseBody(bytes: Buffer): object {
   let body: unknown;
   try {
     body = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes).trim() || '{}');
+    requireShallow(body, 'the body');
   } catch (error) {
-    throw new ORPCError('BAD_REQUEST', { message: `the body is not JSON: ${messageOf(error)}` });
+    const start = error instanceof Refusal ? '' : 'the body is not JSON: ';
+    throw new ORPCError('BAD_REQUEST', { message: start + messageOf(error) });
   }
   if (typeof body === 'object' && body !== null && !Array.isArray(body)) return body;
   throw new ORPCError('BAD_REQUEST', { message: 'the body must be a JSON object' });

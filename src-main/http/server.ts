@@ -11,6 +11,10 @@ import { pathOf, refuseUpgrade, sendText } from './exchange.ts';
 
 /** How long unfinished requests get at shutdown. */
 const GRACE_MS = 1000;
+const MAX_HEADER_BYTES = 16 * 1024;
+/** How long a client may take to send its headers, and its whole request. */
+const HEADERS_TIMEOUT_MS = 60_000;
+const REQUEST_TIMEOUT_MS = 300_000;
 /** How many ports after a taken one are tried for a suggestion. */
 const NEARBY_PORTS = 10;
 /** An address that stands for every interface is reached through loopback. */
@@ -76,6 +80,9 @@ export class HttpServer implements AsyncDisposable {
     this.#options = options;
     this.#routes = routesOf(options);
     this.#server = createServer({
+      maxHeaderSize: MAX_HEADER_BYTES,
+      headersTimeout: HEADERS_TIMEOUT_MS,
+      requestTimeout: REQUEST_TIMEOUT_MS,
       // Some clients offer an upgrade to HTTP/2 with every request.
       shouldUpgradeCallback: (request) => this.#routeOf(request)?.upgrade !== undefined,
     });

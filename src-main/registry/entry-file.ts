@@ -1,4 +1,13 @@
-import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from 'yaml';
+import {
+  isMap,
+  isNode,
+  isScalar,
+  Lexer,
+  LineCounter,
+  parseDocument,
+  visit,
+  type Document,
+} from 'yaml';
 import type { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
 import { firstFault, type Fault } from './fault.ts';
@@ -6,6 +15,10 @@ import { firstFault, type Fault } from './fault.ts';
 export const MAX_FILE_BYTES = 256 * 1024;
 export const TOO_LARGE = `is over the limit of ${MAX_FILE_BYTES / 1024} KiB`;
 const MAX_ALIASES = 100;
+/** The parser compares each key with all that came before it. */
+const MAX_ITEMS = 5000;
+/** The signs that each stand for one key or item. */
+const ITEM_SIGNS = new Set([':', '?', '-', ',', '[', '{']);
 
 /** What every entry has, whatever its registry. */
 export interface Named {
@@ -34,6 +47,7 @@ const SYNTAX_CAUSES: Partial<Record<string, string>> = {
   MISSING_CHAR: 'a closing quote, a colon, a comma or a space is missing',
   MULTILINE_IMPLICIT_KEY: 'a colon and a space must follow the key',
   MULTIPLE_DOCS: 'a file holds one entry, but a second starts here',
+  RESOURCE_EXHAUSTION: 'it is nested too deeply',
   TAB_AS_INDENT: 'indent with spaces, not tabs',
 };
 
@@ -49,6 +63,9 @@ export function readEntry<Entry>(
     return { line, cause: 'the file is not UTF-8 text' };
   }
   if (text.startsWith('```')) return { line: 1, cause: 'remove the ``` lines around the entry' };
+  if (hasTooManyItems(text)) {
+    return { line: 1, cause: `the file is over the limit of ${MAX_ITEMS} keys and list items` };
+  }
   const lineCounter = new LineCounter();
   const document = parseDocument(withoutLoneCr(text), {
     lineCounter,
@@ -94,6 +111,11 @@ export function checkEntry<Entry>(data: object, schema: z.ZodType<Entry>): Entry
 /** YAML counts a lone CR as a line break, but the parser does not. */
 export function withoutLoneCr(text: string): string {
   return text.replaceAll(/\r(?!\n)/g, '\n');
+}
+
+export function hasTooManyItems(text: string): boolean {
+  const signs = new Lexer().lex(withoutLoneCr(text)).filter((token) => ITEM_SIGNS.has(token));
+  return signs.drop(MAX_ITEMS).next().done !== true;
 }
 
 function misplacedNoBreakSpace(document: Document): number | undefined {

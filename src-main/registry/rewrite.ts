@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isScalar, isSeq, parseDocument, stringify, type Document } from 'yaml';
-import { withoutLoneCr } from './entry-file.ts';
+import { hasTooManyItems, withoutLoneCr } from './entry-file.ts';
 
 const LAYOUT = { lineWidth: 0, flowCollectionPadding: false } as const;
 
@@ -11,6 +11,8 @@ export function rewrite(original: string, data: object): string {
 }
 
 function edit(original: string, data: object): string | undefined {
+  // The entry is then refused when it is read, or it replaces a file that was.
+  if ([original, JSON.stringify(data)].some(hasTooManyItems)) return undefined;
   const document: Document = parseDocument(withoutLoneCr(original), { stringKeys: true });
   if (document.errors.length > 0) return undefined;
   keepHeading(document, data);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { name, text } from '../base/fields.ts';
+import { labelsOf } from '../base/labels.ts';
 import type { Brief, Delegation, EndedDelegation, Target } from '../plane/delegation.ts';
 import { locate } from '../plane/locate.ts';
 import type { Roster } from '../plane/roster.ts';
@@ -12,8 +13,7 @@ export const target = z
       .optional()
       .meta({ roster: 'names' })
       .describe('An agent, as name or namespace/name.'),
-    labels: z
-      .record(z.string(), text)
+    labels: labelsOf(text)
       .optional()
       .meta({ roster: 'labels' })
       .describe('Any agent that has all of these.'),

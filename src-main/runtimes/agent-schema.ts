@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { anyCase, command, entryFields, environment, name, text } from '../base/fields.ts';
+import { labelsOf } from '../base/labels.ts';
 import { DEFAULT_LIMITS } from '../gate/budget.ts';
 import { APPROVALS } from '../gate/call.ts';
 import { LOCAL_NAMESPACE } from '../plane/identity.ts';
@@ -63,8 +64,7 @@ export const agentSchema = z
       .string()
       .optional()
       .describe('What it is good for. Other agents read this when they choose whom to ask.'),
-    labels: z
-      .record(z.string(), text)
+    labels: labelsOf(text)
       .default({})
       .describe('Work can be addressed by label, such as skill: review.'),
     cwd: z

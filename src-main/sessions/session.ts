@@ -239,6 +239,8 @@ export class Session {
       state: this.#stateWith(stillRunning),
       calls: checkpoint.calls,
       usage: this.#meter.usage,
+      spent: this.tree.budget.spent,
+      leftPaused: checkpoint.pausedBy === 'person' && (this.open || end?.state === 'interrupted'),
       live: phase !== 'ended',
       queue: queueOf(router, this).map((turn) => ({
         id: turn.id,

@@ -29,6 +29,7 @@ export interface SessionRequest {
   readonly cwd?: string;
   readonly thread?: string;
   readonly paused?: boolean;
+  readonly ceiling?: SessionSetup['ceiling'];
   readonly confinement?: SessionSetup['confinement'];
 }
 
@@ -113,7 +114,7 @@ export class Sessions implements Disposable {
   }
 
   async start(agent: LocalAgent, request: SessionRequest): Promise<Session> {
-    const { initiator, prompt, mode, confinement, thread: binding = 'auto' } = request;
+    const { initiator, prompt, mode, ceiling, confinement, thread: binding = 'auto' } = request;
     const id = newId();
     const typed = request.cwd ?? agent.cwd;
     const cwd = this.#folderFor(id, typed);
@@ -132,6 +133,7 @@ export class Sessions implements Disposable {
       mode,
       cwd,
       binding,
+      ceiling,
       confinement,
     });
     if (request.paused) session.checkpoint.pause('person', 'pause-tree');
@@ -161,6 +163,8 @@ export class Sessions implements Disposable {
       confinement,
       earlier,
     });
+    if (earlier.spent) session.tree.budget.carryOver(earlier.spent);
+    if (earlier.leftPaused) session.checkpoint.pause('person', 'pause-tree');
     await Promise.all(stored);
     return session;
   }

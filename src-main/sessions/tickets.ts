@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { newId } from '../base/ids.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import type { Call, Verdict } from '../gate/call.ts';
@@ -5,12 +6,13 @@ import type { DriverHost } from './driver.ts';
 
 /**
  * Takes calls to Flotilla's own `/mcp` through the gate exactly once. Most agents ask before they
- * call, and a long hold is safest there; such a call gets a ticket. The rest are held on arrival.
+ * call, and a long hold is safest there; such a call gets a ticket, which is good for
+ * that tool with those arguments. The rest are held on arrival.
  */
 export class Tickets {
   readonly #host: Pick<DriverHost, 'ask' | 'report'>;
-  /** The tool of each call that has passed the gate and has yet to arrive, by call id. */
-  readonly #issued = new Map<string, string>();
+  /** Each call that has passed the gate and has yet to arrive, by call id. */
+  readonly #issued = new Map<string, Call>();
 
   constructor(host: Pick<DriverHost, 'ask' | 'report'>) {
     this.#host = host;
@@ -19,8 +21,7 @@ export class Tickets {
   /** The gate, as the agent's driver sees it. */
   async ask(call: Call, withdrawn?: AbortSignal): Promise<Verdict> {
     const verdict = await this.#host.ask(call, withdrawn);
-    if (verdict.decision === 'allow' && call.tool !== undefined)
-      this.#issued.set(call.id, call.tool);
+    if (verdict.decision === 'allow' && call.tool !== undefined) this.#issued.set(call.id, call);
     return verdict;
   }
 
@@ -39,9 +40,9 @@ export class Tickets {
     act: () => Promise<Result>,
     signal?: AbortSignal,
   ): Promise<Result> {
-    const [ticket] = this.#issued.entries().find(([, tool]) => tool === wanted.tool) ?? [];
-    if (ticket !== undefined) {
-      this.#issued.delete(ticket);
+    const ticket = this.#issued.values().find((allowed) => isSame(allowed, wanted));
+    if (ticket) {
+      this.#issued.delete(ticket.id);
       return act();
     }
     const call = { ...wanted, id: newId() };
@@ -66,4 +67,12 @@ export class Tickets {
       throw error;
     }
   }
+}
+
+/** An agent may order the keys of its arguments as it likes. */
+function isSame(one: Omit<Call, 'id'>, other: Omit<Call, 'id'>): boolean {
+  return (
+    one.tool === other.tool &&
+    isDeepStrictEqual(JSON.parse(one.input ?? '{}'), JSON.parse(other.input ?? '{}'))
+  );
 }

@@ -1,3 +1,4 @@
+import type { Spent } from '../gate/budget.ts';
 import type { Approval, Hold } from '../gate/call.ts';
 import type { Confinement } from '../plane/delegation.ts';
 import type { GateLevel } from '../plane/member.ts';
@@ -55,6 +56,10 @@ export interface SessionRecord {
   /** The calls that ran. */
   readonly calls: number;
   readonly usage: Usage;
+  /** What its whole tree has used of its limits. */
+  readonly spent?: Spent;
+  /** The person's pause was on when it was last seen, and so is on if it is brought back. */
+  readonly leftPaused?: boolean;
   /** Why the session, or else its latest turn, failed. */
   readonly error?: string;
   readonly createdAt: number;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { labelsOf } from '../base/labels.ts';
 import { Refusal } from '../base/refusal.ts';
 import type { Spawned } from '../sessions/delegator.ts';
 import type { Progress } from '../sessions/progress.ts';
@@ -18,8 +19,7 @@ const notWaiting = z
 const target = z
   .object({
     name: text.optional().describe("An agent's name, from list_agents."),
-    labels: z
-      .record(z.string(), z.string())
+    labels: labelsOf(z.string())
       .refine((labels) => Object.keys(labels).length > 0, 'needs at least one pair')
       .optional()
       .describe('Any agent that has all of these labels.'),

@@ -16,6 +16,7 @@ import {
 import type { Bus } from '../base/bus.ts';
 import type { Clock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
+import { requireShallow } from '../base/nesting.ts';
 import { Refusal } from '../base/refusal.ts';
 import { excerpt } from '../base/truncate.ts';
 import { realCall, SERVER_MARK, toolCall } from '../gate/tool-call.ts';
@@ -110,7 +111,7 @@ export class ToolServer implements AsyncDisposable {
     const progress = progressReporter(params._meta?.progressToken, (news) => reply.send(news));
     using _keepAlive = this.#parts.clock.every(KEEP_ALIVE_MS, () => reply.keepAlive());
     response.once('close', call.cancel);
-    const answer = await this.#call(params, { caller, signal, progress }).then(
+    const answer = await this.#call(token, params, { caller, signal, progress }).then(
       (result) => ({ id, result: newest ? inNewestForm(result) : result }),
       () => ({ id, error: { code: INTERNAL_ERROR, message: "It failed; see Flotilla's log." } }),
     );
@@ -134,7 +135,7 @@ export class ToolServer implements AsyncDisposable {
         // It fails only when the client has gone, which the call learns from its signal.
         mcpReq.notify(news).catch(() => undefined);
       });
-      return await this.#call(params, { caller, signal, progress });
+      return await this.#call(token, params, { caller, signal, progress });
     });
     server.setNotificationHandler('notifications/cancelled', ({ params }) => {
       this.#openCalls.cancel(token, params.requestId);
@@ -142,11 +143,17 @@ export class ToolServer implements AsyncDisposable {
     return mcp;
   }
 
-  async #call(params: CallToolRequest['params'], invocation: Invocation): Promise<CallToolResult> {
+  async #call(
+    token: string,
+    params: CallToolRequest['params'],
+    invocation: Invocation,
+  ): Promise<CallToolResult> {
     const { caller, signal, progress } = invocation;
     const { tool: name, input } = realCall(params.name, params.arguments ?? {});
     using _stillHere = this.#parts.clock.every(PROGRESS_EVERY_MS, () => progress());
     try {
+      this.#openCalls.requireRoom(token);
+      requireShallow(input, 'An argument');
       const tool = await this.#find(name, caller);
       const act = (): Promise<CallToolResult> => tool.run(input, invocation);
       return await (caller.session?.useTool(toolCall(name, input), act, signal) ?? act());

@@ -110,7 +110,7 @@ describe('over REST', () => {
     expect((await rest('POST', '/agents/test', { name: 'new', command })).body).toMatchObject({
       ok: true,
       groups: [
-        { items: [{ id: 'restores sessions' }] },
+        { items: [{ id: 'restores sessions' }, { id: 'MCP over HTTP' }] },
         { fields: ['options.model'], items: [{ id: 'small' }, { id: 'large' }] },
         { fields: ['options.mode'] },
       ],

@@ -76,7 +76,7 @@ describe('files', () => {
     ['```yaml\ncolour: x\n```', 'remove the ``` lines'],
     ['colour: @hunter2', 'needs quotes'],
     [bomb, 'limit of 100'],
-    [`colour: ${'['.repeat(20_000)}`, 'not valid YAML'],
+    [`colour: ${'['.repeat(4000)}`, 'not valid YAML'],
     ['#'.repeat(300_000), 'limit of 256 KiB'],
     [Buffer.from('\uFEFFcolour: x', 'utf16le'), 'not UTF-8'],
   ])('fault %# is named without its value', async (text, cause) => {

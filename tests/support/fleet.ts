@@ -60,6 +60,7 @@ export async function startTestFleet(options: TestFleetOptions = {}) {
     /** The agents' working folder. */
     cwd,
     operator,
+    api: fleet.api,
     url: listening.url,
     port: listening.port,
     stop: () => fleet.stop(),

@@ -1,3 +1,4 @@
+import { boundedResponse } from '../../base/bounded-response.ts';
 import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
 import type { Address } from './address.ts';
 
@@ -21,7 +22,7 @@ export function fetchFor(address: Address, maxBytes: number, signal?: AbortSigna
       const location = response.headers.get('location');
       const refusal = refusalIn(response, url, address);
       if (!refusal && !(REDIRECTS.has(response.status) && location)) {
-        return bounded(response, url, maxBytes);
+        return boundedResponse(response, maxBytes, (error) => outage(url, error));
       }
       await response.body?.cancel();
       if (refusal) throw refusal;
@@ -68,31 +69,6 @@ function refusalIn({ status }: Response, url: URL, address: Address): Refusal | 
   const { origin } = address.url;
   const advice = url.origin === origin ? 'Check auth.' : `A credential goes only to ${origin}.`;
   return new Refusal('denied', `${answer} ${advice}`);
-}
-
-function bounded(response: Response, url: URL, maxBytes: number): Response {
-  const reader = response.body?.getReader() as ReadableStreamDefaultReader<Uint8Array> | undefined;
-  if (!reader) return response;
-  let bytes = 0;
-  const body = new ReadableStream<Uint8Array>({
-    cancel: () => reader.cancel(),
-    async pull(stream): Promise<void> {
-      const { value } = await reader.read().catch((error: unknown) => {
-        throw outage(url, error);
-      });
-      bytes += value?.length ?? 0;
-      if (bytes > maxBytes) {
-        await reader.cancel();
-        throw new Refusal(
-          'saturated',
-          `${url.host} sent more than the limit of ${maxBytes} bytes.`,
-        );
-      }
-      if (value) stream.enqueue(value);
-      else stream.close();
-    },
-  });
-  return new Response(body, response);
 }
 
 function outage(url: URL, error: unknown): Refusal {

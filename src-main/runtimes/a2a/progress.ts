@@ -1,4 +1,5 @@
 import { TaskState, type Part, type StreamResponse, type TaskStatus } from '@a2a-js/sdk';
+import { requireShallow } from '../../base/nesting.ts';
 import type { Report } from '../../plane/delegation.ts';
 
 export type News = NonNullable<StreamResponse['payload']>;
@@ -40,6 +41,10 @@ export class Progress {
     return JSON.stringify(this.#status) === this.#answered ? undefined : this.#words;
   }
 
+  get wantsSignIn(): boolean {
+    return this.#status?.state === TaskState.TASK_STATE_AUTH_REQUIRED;
+  }
+
   /** The agent has nothing more to say for now. */
   get settled(): boolean {
     return this.report !== undefined || this.question !== undefined;
@@ -54,6 +59,7 @@ export class Progress {
   }
 
   take({ $case, value }: News): void {
+    requireShallow(value, "The agent's answer");
     switch ($case) {
       case 'message':
         this.#status = { state: TaskState.TASK_STATE_COMPLETED, message: value, timestamp: '' };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { entryFields, name, text, trustFields } from '../../base/fields.ts';
+import { labelsOf } from '../../base/labels.ts';
 import { LOCAL_NAMESPACE } from '../../plane/identity.ts';
 
 const MAX_TASKS = 256;
@@ -48,8 +49,7 @@ export const endpointSchema = z
     ...trustFields,
     namespace: name.default(LOCAL_NAMESPACE).describe('The namespace whose roster it joins.'),
     description: z.string().optional().describe("What it is for. The default is its card's."),
-    labels: z
-      .record(z.string(), text)
+    labels: labelsOf(text)
       .default({})
       .describe("Labels to target it by, besides its card's skills."),
     maxTasks: z.int().min(1).max(MAX_TASKS).default(8).describe('How many tasks it gets at once.'),

@@ -38,8 +38,10 @@ export class RemoteTask {
     const { unwanted, ask } = this.#parts;
     let text: string | undefined = prompt;
     while (text !== undefined && !unwanted.aborted) {
-      this.#progress.markAnswered();
-      await this.#send(text);
+      if (!(await this.#wentOnByItself())) {
+        this.#progress.markAnswered();
+        await this.#send(text);
+      }
       await this.#poll();
       const { question } = this.#progress;
       text = question === undefined ? undefined : await ask(question);
@@ -55,6 +57,23 @@ export class RemoteTask {
     using patience = new Patience(clock, timeoutSecs, abandoned).renew();
     const request = { tenant: '', id: task.taskId, metadata: undefined };
     await client.cancelTask(request, { signal: patience.signal });
+  }
+
+  /** An agent that gets its sign-in may carry on at once, and a finished task refuses a reply. */
+  async #wentOnByItself(): Promise<boolean> {
+    const progress = this.#progress;
+    const wantsSignIn = (): boolean => progress.wantsSignIn;
+    if (!progress.task || !wantsSignIn()) return false;
+    await this.#refresh(progress.task.taskId);
+    return !wantsSignIn();
+  }
+
+  async #refresh(id: string): Promise<void> {
+    const { client, clock, timeoutSecs, unwanted } = this.#parts;
+    using patience = new Patience(clock, timeoutSecs, unwanted).renew();
+    const request = { tenant: '', id, historyLength: 0 };
+    const value = await client.getTask(request, { signal: patience.signal });
+    this.#progress.take({ $case: 'task', value });
   }
 
   /** Never sends twice, since the agent may have acted on a message whose answer was lost. */
@@ -81,23 +100,20 @@ export class RemoteTask {
       }
     } catch (error) {
       // Polling takes over from a stream that broke or fell silent.
-      if (!heard) throw error;
+      if (!heard || (error instanceof Refusal && error.kind === 'invalid')) throw error;
     }
   }
 
   async #poll(): Promise<void> {
-    const { client, clock, timeoutSecs, unwanted } = this.#parts;
+    const { clock, timeoutSecs, unwanted } = this.#parts;
     const progress = this.#progress;
     let heardAt = clock.monotonic();
     for (let pause = FIRST_POLL_MS; !progress.settled; pause *= POLL_SLOWDOWN) {
       if (!progress.task) throw new Refusal('unavailable', 'The agent gave no task or message.');
       await sleep(clock, Math.min(pause, SLOWEST_POLL_MS), unwanted);
       if (unwanted.aborted) return;
-      using patience = new Patience(clock, timeoutSecs, unwanted).renew();
       try {
-        const request = { tenant: '', id: progress.task.taskId, historyLength: 0 };
-        const value = await client.getTask(request, { signal: patience.signal });
-        progress.take({ $case: 'task', value });
+        await this.#refresh(progress.task.taskId);
         heardAt = clock.monotonic();
       } catch (error) {
         if (!isOutage(error) || clock.monotonic() - heardAt >= timeoutSecs * 1000) throw error;

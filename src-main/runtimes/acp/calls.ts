@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Call } from '../../gate/call.ts';
 import type { AgentUpdate } from '../../sessions/driver.ts';
 import type { CallStatus } from '../../sessions/transcript.ts';
-import { describeCall, outputIn } from './describe-call.ts';
+import { describeCall, outputIn, type CallContext } from './describe-call.ts';
 import { withOverwrittenText } from './overwritten.ts';
 import type { Dialect, ToolUse } from './presets/preset.ts';
 
@@ -91,8 +91,11 @@ export class Calls {
   }
 
   hooked(id: string, { name, input }: ToolUse): Call {
-    const context = { cwd: this.#cwd, name, kind: this.#dialect.kinds?.[name] };
-    const call = describeCall(undefined, { toolCallId: id, rawInput: input }, context);
+    const call = describeCall(
+      undefined,
+      { toolCallId: id, rawInput: input },
+      this.#contextFor(name),
+    );
     const announced = this.#dialect.hook?.follows === true;
     this.#calls.set(id, { call, status: 'pending', held: false, announced, hooked: true });
     return call;
@@ -173,13 +176,17 @@ export class Calls {
     const known = this.#calls.get(update.toolCallId);
     if (known?.hooked) return known;
     const { name = known?.name, input = update.rawInput } = this.#dialect.identify?.(update) ?? {};
-    const context = { cwd: this.#cwd, name, kind: this.#dialect.kinds?.[name ?? ''] };
-    const call = describeCall(known?.call, { ...update, rawInput: input }, context);
+    const call = describeCall(known?.call, { ...update, rawInput: input }, this.#contextFor(name));
     const tracked: Tracked = known ?? { call, status: 'pending', held: false, announced: false };
     tracked.call = call;
     tracked.name = name;
     this.#calls.set(call.id, tracked);
     return tracked;
+  }
+
+  #contextFor(name?: string): CallContext {
+    const { kinds, shell } = this.#dialect;
+    return { cwd: this.#cwd, name, kind: kinds?.[name ?? ''], shell };
   }
 
   #set(tracked: Tracked, status: CallStatus): void {

@@ -1,14 +1,19 @@
 import type {
   ClientContext,
   McpServer,
-  NewSessionResponse,
-  SessionConfigOption,
   SetSessionConfigOptionRequest,
 } from '@agentclientprotocol/sdk';
 import { Refusal } from '../../base/refusal.ts';
 import type { Launch, Offer } from '../../sessions/driver.ts';
+import { readAnswer, type ConfigOption } from './answers.ts';
 
 const PROTOCOL_VERSION = 1;
+const CLIENT_INFO = { name: 'flotilla', version: '1' };
+
+interface OpenSession {
+  readonly sessionId: string;
+  readonly configOptions?: readonly ConfigOption[];
+}
 
 export interface Conversation {
   readonly id: string;
@@ -28,10 +33,13 @@ export async function openConversation(
   { launch, meta, options }: Opening,
 ): Promise<Conversation> {
   // No file or terminal capability: agents that are offered them do not reliably use them.
-  const { protocolVersion, agentCapabilities, agentInfo } = await agent.request('initialize', {
+  const greeting = await agent.request('initialize', {
     protocolVersion: PROTOCOL_VERSION,
     clientCapabilities: {},
+    clientInfo: CLIENT_INFO,
   });
+  const { protocolVersion } = readAnswer('initialize', greeting);
+  const { agentCapabilities, agentInfo } = greeting;
   if (protocolVersion !== PROTOCOL_VERSION) {
     throw new Refusal(
       'invalid',
@@ -40,17 +48,20 @@ export async function openConversation(
   }
   const canResume = Boolean(agentCapabilities?.sessionCapabilities?.resume);
   const restorable = canResume || agentCapabilities?.loadSession === true;
-  const speaksHttp = agentCapabilities?.mcpCapabilities?.http !== false;
+  const speaksHttp = agentCapabilities?.mcpCapabilities?.http === true;
   const mcpServers = launch.tools && speaksHttp ? [flotillaServer(launch.tools)] : [];
   // The gate travels in `_meta`, and an agent that is restored without it runs ungated.
   const setup = { cwd: launch.cwd, mcpServers, _meta: meta };
   const sessionId = launch.conversation;
-  let session: NewSessionResponse;
+  let session: OpenSession;
   if (sessionId === undefined) {
-    session = await agent.request('session/new', setup);
+    session = readAnswer('session/new', await agent.request('session/new', setup));
   } else if (restorable) {
     const method = canResume ? 'session/resume' : 'session/load';
-    session = { ...(await agent.request(method, { ...setup, sessionId })), sessionId };
+    session = {
+      ...readAnswer(method, await agent.request(method, { ...setup, sessionId })),
+      sessionId,
+    };
   } else {
     throw new Refusal('invalid', 'The agent cannot restore an earlier conversation.');
   }
@@ -81,7 +92,7 @@ function flotillaServer({ url, token }: NonNullable<Launch['tools']>): McpServer
 
 async function applyOptions(
   agent: ClientContext,
-  { sessionId, configOptions }: NewSessionResponse,
+  { sessionId, configOptions }: OpenSession,
   options: Opening['options'],
 ): Promise<void> {
   // One choice can change what else is on offer, as a model does its effort levels.
@@ -98,18 +109,19 @@ async function applyOptions(
       ...choose(option, value),
     };
     if (request.value === option.currentValue) continue;
-    offered = (await agent.request('session/set_config_option', request)).configOptions;
+    const answer = await agent.request('session/set_config_option', request);
+    offered = readAnswer('session/set_config_option', answer).configOptions;
   }
 }
 
-function valuesOf(option: SessionConfigOption): string[] {
+function valuesOf(option: ConfigOption): string[] {
   if (option.type === 'boolean') return ['true', 'false'];
-  const choices = option.options.flatMap((item) => ('group' in item ? item.options : [item]));
+  const choices = option.options.flatMap((item) => ('options' in item ? item.options : [item]));
   return choices.map(({ value }) => value);
 }
 
 function choose(
-  option: SessionConfigOption,
+  option: ConfigOption,
   wanted: string,
 ): { value: string } | { type: 'boolean'; value: boolean } {
   const values = valuesOf(option);

@@ -1,8 +1,9 @@
-import { resolve } from 'node:path';
+import { isAbsolute, resolve, sep } from 'node:path';
 import type { ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import type { Call, CallKind, FileDiff } from '../../gate/call.ts';
 import { toolCall } from '../../gate/tool-call.ts';
 import { intendedEdits } from './intended-edits.ts';
+import { runsPlainly } from './shell.ts';
 
 const KINDS: Record<ToolKind, CallKind> = {
   read: 'read',
@@ -35,18 +36,19 @@ const PATH_ARGUMENTS = [
 const SHELL_WRAPPER = /^(?:(?:\/usr)?\/bin\/)?(?:ba|z)?sh -l?c (?:'((?:[^']|'\\'')*)'|([\w./-]+))$/;
 const OWN_TOOLS = 'mcp__flotilla__';
 
-interface Context {
+export interface CallContext {
   readonly cwd: string;
   /** The vendor's name for the tool, and the kind that its preset gives to that name. */
   readonly name?: string;
   readonly kind?: CallKind;
+  readonly shell?: string;
 }
 
 /** Adds an update to what is known of a call. What the update leaves out stays as it was. */
 export function describeCall(
   known: Call | undefined,
   update: ToolCallUpdate,
-  context: Context,
+  context: CallContext,
 ): Call {
   const { toolCallId: id, rawInput } = update;
   const { cwd, name } = context;
@@ -65,6 +67,7 @@ export function describeCall(
   const runs = name === undefined || kind === 'shell';
   const given = commandIn(rawInput) ?? known?.command;
   const command = runs ? given : undefined;
+  const opaque = command !== undefined && (known?.opaque ?? !runsPlainly(rawInput, context.shell));
   const diffs = diffsIn(update, cwd, known?.diffs ?? [], kind);
   const named = [
     ...(update.locations ?? []).map(({ path }) => path),
@@ -78,7 +81,10 @@ export function describeCall(
     kind: kind === 'other' && command !== undefined ? 'shell' : kind,
     title: update.title ?? known?.title ?? subject,
     command,
-    paths: [...new Set([...(known?.paths ?? []), ...named.map((path) => resolve(cwd, path))])],
+    ...(opaque && { opaque }),
+    paths: [
+      ...new Set([...(known?.paths ?? []), ...named.flatMap((path) => readingsOf(cwd, path))]),
+    ],
     diffs,
     input,
   };
@@ -90,6 +96,14 @@ export function outputIn({ content, rawOutput }: ToolCallUpdate): string | undef
   );
   if (typeof rawOutput === 'string') return rawOutput;
   return texts.length > 0 ? texts.join('\n') : undefined;
+}
+
+/** Some tools cancel `link/..` and others follow the link first, so both ways are judged. */
+function readingsOf(cwd: string, path: string): string[] {
+  const names = path.split(/[/\\]/).filter((name) => name !== '' && name !== '.');
+  const backtracks = names.some((name, index) => name !== '..' && names[index + 1] === '..');
+  const whole = isAbsolute(path) ? path : cwd + sep + path;
+  return backtracks ? [resolve(whole), whole] : [resolve(whole)];
 }
 
 function diffsIn(

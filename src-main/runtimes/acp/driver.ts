@@ -1,16 +1,18 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import type { ClientConnection, PromptRequest, PromptResponse } from '@agentclientprotocol/sdk';
+import type { ClientConnection, PromptRequest, StopReason } from '@agentclientprotocol/sdk';
 import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
 import type { ProcessTree } from '../../base/process/tree.ts';
 import type { Driver, DriverHost, Launch, Offer, Ready } from '../../sessions/driver.ts';
 import type { AgentEntry } from '../agent-schema.ts';
+import { readAnswer } from './answers.ts';
 import { Channel } from './channel.ts';
 import { openConversation } from './conversation.ts';
 import { asRateLimit, CUT_SHORT, explainError, explainPayer } from './explain.ts';
 import { PresetGate } from './preset-gate.ts';
 import type { Preset } from './presets/preset.ts';
 import { Reporter } from './reporter.ts';
+import { shellOf } from './shell.ts';
 
 const TOOLS_HINT =
   '\n\n(From Flotilla: the MCP server "flotilla" has tools for working with other agents, such as ' +
@@ -56,7 +58,8 @@ export class AcpDriver implements Driver {
   constructor(setup: DriverSetup, launch: Launch, host: DriverHost) {
     this.#setup = setup;
     this.#host = host;
-    this.#reporter = new Reporter(host, launch.cwd, setup.preset ?? {}, this.#stopped.signal);
+    const dialect = { ...setup.preset, shell: shellOf(setup.entry.env) };
+    this.#reporter = new Reporter(host, launch.cwd, dialect, this.#stopped.signal);
     this.#gate = new PresetGate({
       ...setup,
       reporter: this.#reporter,
@@ -86,17 +89,18 @@ export class AcpDriver implements Driver {
       calls.turnStarted();
       let next: string | undefined = text + this.#hint;
       this.#hint = '';
-      let response: PromptResponse;
+      let stopReason: StopReason;
       do {
         const request: PromptRequest = { sessionId, prompt: [{ type: 'text', text: next }] };
         const answered = connection.agent.request('session/prompt', request);
-        response = await Promise.race([this.#ended.promise, answered]);
+        const response = await Promise.race([this.#ended.promise, answered]);
+        ({ stopReason } = readAnswer('session/prompt', response));
         if (!this.#gate.countsTokens) this.#reporter.countTokens(response);
         next = await Promise.race([this.#ended.promise, this.#gate.holds.nextPrompt()]);
       } while (next !== undefined);
-      const cutShort = CUT_SHORT[response.stopReason];
+      const cutShort = CUT_SHORT[stopReason];
       if (cutShort) throw new Error(cutShort);
-      if (response.stopReason !== 'cancelled') ending = 'completed';
+      if (stopReason !== 'cancelled') ending = 'completed';
       return ending;
     } catch (error) {
       this.#gate.holds.abandon();

@@ -1,6 +1,7 @@
 import type { AnyMessage } from '@agentclientprotocol/sdk';
 import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
+import { requireShallow } from '../../base/nesting.ts';
 
 const MIB = 1024 * 1024;
 const MAX_LINE_MIB = 16;
@@ -35,14 +36,20 @@ export async function* linesOf(output: AsyncIterable<Buffer>): AsyncGenerator<st
 export function parseMessage(line: string, mask: Mask): AnyMessage | undefined {
   const text = line.trim();
   if (text === '') return undefined;
-  try {
-    const message = JSON.parse(text) as AnyMessage;
-    if ('jsonrpc' in message) return message;
-  } catch {
-    // Reported below, like JSON that is no message.
-  }
+  const message = messageIn(text);
+  requireShallow(message, 'A line that the agent printed');
+  if (message) return message;
   const quote = mask.text(text).slice(0, QUOTED_CHARACTERS);
   throw new Error(`The agent printed a line that is not JSON-RPC; logs belong on stderr: ${quote}`);
+}
+
+function messageIn(text: string): AnyMessage | undefined {
+  try {
+    const message = JSON.parse(text) as AnyMessage;
+    return 'jsonrpc' in message ? message : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 /** Throws when an agent prints far more than any model could write. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf, Refusal } from '../../base/refusal.ts';
 import type { Endpoint } from './endpoint.ts';
+import { fetchModel } from './fetch.ts';
 
 const ANTHROPIC_VERSION = '2023-06-01';
 
@@ -10,12 +11,10 @@ const catalog = z.object({ data: z.array(z.object({ id: z.string() })) });
 export async function listModels(endpoint: Endpoint, signal: AbortSignal): Promise<string[]> {
   const { url, headers } = requestFor(endpoint);
   const { host } = endpoint.baseUrl;
-  const response = await fetch(url, { headers, signal, redirect: 'manual' }).catch(
-    (error: unknown) => {
-      const cause = error instanceof Error ? (error.cause ?? error) : error;
-      throw new Refusal('unreachable', `Cannot reach ${host}: ${messageOf(cause)}`);
-    },
-  );
+  const response = await fetchModel(url, { headers, signal }).catch((error: unknown) => {
+    const cause = error instanceof Error ? (error.cause ?? error) : error;
+    throw new Refusal('unreachable', `Cannot reach ${host}: ${messageOf(cause)}`);
+  });
   const { data } = catalog.safeParse(await response.json().catch(() => undefined));
   if (response.ok && data) return data.data.map(({ id }) => id);
   const answer = `${host} answered with HTTP ${response.status} and no list of models`;

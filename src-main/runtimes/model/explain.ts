@@ -11,7 +11,12 @@ interface Failure {
 }
 
 const KEY_ADVICE = 'Check model.apiKey.';
+const MOVED_ADVICE = 'A redirect is not followed. Set model.baseUrl to where it leads.';
 const ADVICE: Readonly<Record<number, string>> = {
+  301: MOVED_ADVICE,
+  302: MOVED_ADVICE,
+  307: MOVED_ADVICE,
+  308: MOVED_ADVICE,
   401: KEY_ADVICE,
   403: KEY_ADVICE,
   404: 'Check model.id and model.baseUrl, which for most servers ends in /v1.',

@@ -1,4 +1,5 @@
 import type { LanguageModel } from 'ai';
+import { fetchModel as fetch } from './fetch.ts';
 
 export const PROVIDER_NAMES = ['anthropic', 'openai-compatible'] as const;
 export type ProviderName = (typeof PROVIDER_NAMES)[number];
@@ -20,7 +21,7 @@ export const PROVIDERS: Readonly<Record<ProviderName, Provider>> = {
     async open(id, baseUrl, apiKey) {
       const { createAnthropic } = await import('@ai-sdk/anthropic');
       // Anthropic's own tools name the address without its version; the library wants it with.
-      return createAnthropic({ baseURL: baseUrl.replace(/(\/v1)?\/*$/, '/v1'), apiKey })(id);
+      return createAnthropic({ baseURL: baseUrl.replace(/(\/v1)?\/*$/, '/v1'), apiKey, fetch })(id);
     },
   },
   'openai-compatible': {
@@ -28,7 +29,9 @@ export const PROVIDERS: Readonly<Record<ProviderName, Provider>> = {
     needsKey: false,
     async open(id, baseURL, apiKey) {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-      return createOpenAICompatible({ name: 'server', baseURL, apiKey, includeUsage: true })(id);
+      return createOpenAICompatible({ name: 'server', baseURL, apiKey, fetch, includeUsage: true })(
+        id,
+      );
     },
   },
 };

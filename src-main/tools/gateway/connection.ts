@@ -10,6 +10,7 @@ import {
 } from '@modelcontextprotocol/client';
 import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
+import { requireShallow } from '../../base/nesting.ts';
 import type { Spawner } from '../../base/process/spawner.ts';
 import { within } from '../../base/process/within.ts';
 import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
@@ -22,6 +23,7 @@ import type { Target } from './target.ts';
 
 const CLIENT_INFO = { name: 'flotilla', version: '1' };
 const LIST_DEBOUNCE_MS = 50;
+const MAX_TOOLS = 5000;
 const GOODBYE_MS = 1000;
 /** What servers answer to a session that they have forgotten. */
 const FORGOTTEN = new Set([400, 404]);
@@ -108,6 +110,7 @@ export class Connection implements AsyncDisposable {
           toolDefinition: { ...tool, outputSchema: undefined },
         },
       );
+      requireShallow(result, 'Its answer');
       return fitForAllVersions(mask.data(result));
     } catch (error) {
       invocation.signal.throwIfAborted();
@@ -161,6 +164,10 @@ export class Connection implements AsyncDisposable {
     if (!this.#client.getServerCapabilities()?.tools) return;
     const began = this.#parts.clock.monotonic();
     const { tools } = await this.#client.listTools(undefined, { cacheMode: 'bypass' });
+    if (tools.length > MAX_TOOLS) {
+      throw new Refusal('saturated', `It lists more than the limit of ${MAX_TOOLS} tools.`);
+    }
+    requireShallow(tools, 'Its list of tools');
     this.tools = tools;
     this.latencyMs = this.#parts.clock.monotonic() - began;
     this.#owner?.toolsChanged();

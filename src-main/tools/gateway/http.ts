@@ -16,6 +16,7 @@ const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([307, 308]);
 const REFUSED_CREDENTIAL = new Set([401, 403]);
 const NO_CONTENT = new Set([204, 205, 304]);
+const EVENT_ENDS = ['\n\n', '\r\n\r\n', '\r\r'];
 const CUT_OFF = {
   code: INTERNAL_ERROR,
   message: 'The connection broke before it answered. The call may have run.',
@@ -85,12 +86,14 @@ function responseOf(reply: http.IncomingMessage, status: number, endless: boolea
     reply.resume();
     return new Response(null, init);
   }
-  let room = endless ? Infinity : MAX_MESSAGE_BYTES;
+  let room = MAX_MESSAGE_BYTES;
   const body = new ReadableStream<Uint8Array>({
     start(stream): void {
       reply.on('error', (error) => stream.error(error));
       reply.on('end', () => stream.close());
       reply.on('data', (chunk: Buffer) => {
+        // A stream of announcements has no end, so there each event is bounded.
+        if (endless && EVENT_ENDS.some((end) => chunk.includes(end))) room = MAX_MESSAGE_BYTES;
         room -= chunk.length;
         if (room < 0) reply.destroy(new Refusal('saturated', TOO_LARGE));
         else stream.enqueue(chunk);

@@ -9,7 +9,7 @@
  *   crash | hang | flood | garbage              faults
  *   send UPDATE | ask REQUEST | fail CODE TEXT | stop REASON | recall     raw protocol, for driver tests
  *
- * With SCRIPT in its environment it follows that, whatever the prompt.
+ * With SCRIPT in its environment it follows that, whatever the prompt; with SCRIPT_FILE, that file.
  * With CRASH_ON it crashes, until it has been restarted, on a prompt that starts with that text.
  * It speaks JSON-RPC by hand, so that it starts fast and shares no fault with the client's SDK.
  */
@@ -198,7 +198,10 @@ function open(params: Params) {
 }
 
 const methods: Record<string, (params: Params) => unknown> = {
-  initialize: () => ({ protocolVersion: 1, agentCapabilities: { loadSession: true } }),
+  initialize: () => ({
+    protocolVersion: 1,
+    agentCapabilities: { loadSession: true, mcpCapabilities: { http: true } },
+  }),
   'session/new': open,
   'session/load': open,
   'session/set_config_option'({ configId = '', value }) {
@@ -212,8 +215,9 @@ const methods: Record<string, (params: Params) => unknown> = {
   async 'session/prompt'({ prompt = [] }) {
     stopReason = undefined;
     turn = new AbortController();
-    const script = process.env.SCRIPT ?? prompt.map(({ text }) => text).join('\n');
-    const { CRASH_ON } = process.env;
+    const { SCRIPT, SCRIPT_FILE, CRASH_ON } = process.env;
+    const fixed = SCRIPT_FILE ? readFileSync(SCRIPT_FILE, 'utf8') : SCRIPT;
+    const script = fixed ?? prompt.map(({ text }) => text).join('\n');
     if (CRASH_ON && script.startsWith(CRASH_ON) && !opened?.restored) steps.crash?.('');
     for (const line of script.split(/\r?\n/)) {
       if (line.startsWith('(From Flotilla:')) continue;

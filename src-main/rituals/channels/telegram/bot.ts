@@ -7,6 +7,7 @@ import type { ChannelParts } from '../source.ts';
 export const MAX_TEXT_CHARS = 4096;
 const POLL_SECS = 50;
 const REQUEST_TIMEOUT_SECS = POLL_SECS + 15;
+const MAX_ANSWER_BYTES = 16 * 1024 * 1024;
 const SEND_TRIES = 6;
 const MAX_BACKOFF_SECS = 60;
 const HINTS: Readonly<Record<number, string>> = {
@@ -14,6 +15,12 @@ const HINTS: Readonly<Record<number, string>> = {
   404: 'Check the token.',
   409: 'Another program reads this bot, or it has a webhook.',
 };
+
+interface Place {
+  readonly chat: number;
+  /** In a chat with topics. Without one a message goes to the general topic. */
+  readonly topic?: number;
+}
 
 type Signal = Parameters<Api['getMe']>[0];
 
@@ -63,11 +70,16 @@ export class Bot {
   }
 
   /** As plain text. The buttons go on the last piece, so they never show without the rest. */
-  async send(chat: number, text: string, buttons: InlineKeyboardButton[] = []): Promise<void> {
+  async send(
+    { chat, topic }: Place,
+    text: string,
+    buttons: InlineKeyboardButton[] = [],
+  ): Promise<void> {
     const pieces = piecesOf(text);
     for (const [index, piece] of pieces.entries()) {
       const last = index === pieces.length - 1;
       const options = {
+        message_thread_id: topic,
         // A preview would have Telegram fetch any address that an agent was talked into writing.
         link_preview_options: { is_disabled: true },
         reply_markup: last && buttons.length > 0 ? { inline_keyboard: [buttons] } : undefined,
@@ -106,7 +118,11 @@ export class Bot {
 
   async #call<Result>(request: (api: Api, signal: Signal) => Promise<Result>): Promise<Result> {
     const grammy = await import('grammy');
-    const options = { apiRoot: this.#apiRoot, timeoutSeconds: REQUEST_TIMEOUT_SECS };
+    const options = {
+      apiRoot: this.#apiRoot,
+      timeoutSeconds: REQUEST_TIMEOUT_SECS,
+      baseFetchConfig: { size: MAX_ANSWER_BYTES },
+    };
     this.#api ??= new grammy.Api(this.#token, options);
     try {
       return await request(this.#api, this.#closed as Signal);
@@ -116,7 +132,11 @@ export class Bot {
         const said = `Telegram answered ${code}: ${description}. ${HINTS[code] ?? ''}`.trim();
         throw new BotError(this.#parts.mask.text(said), code, parameters.retry_after);
       }
-      const { code = 'no usable answer' } = (error as { error?: { code?: string } }).error ?? {};
+      const { code = 'no usable answer', type } =
+        (error as { error?: { code?: string; type?: string } }).error ?? {};
+      if (type === 'max-size') {
+        throw new BotError(`Telegram sent more than the limit of ${MAX_ANSWER_BYTES} bytes.`);
+      }
       throw new BotError(`Telegram cannot be reached (${code}).`);
     }
   }

@@ -22,6 +22,8 @@ export interface ChatMemory {
 
 /** One listed chat: its work, and the controls, which reach that work and no other. */
 export class Chat {
+  /** The topic that was last written in, where its answers go. */
+  topic?: number;
   readonly #parts: ChannelParts;
   readonly #host: SourceHost;
   readonly #bot: Bot;
@@ -126,7 +128,11 @@ export class Chat {
   send(text: string, buttons?: Parameters<Bot['send']>[2]): Promise<void> {
     return this.#outbox.run(async () => {
       if (!this.#host.channel().chats?.includes(this.#id)) return;
-      await this.#bot.send(this.#id, this.#parts.mask.text(text), buttons);
+      await this.#bot.send(
+        { chat: this.#id, topic: this.topic },
+        this.#parts.mask.text(text),
+        buttons,
+      );
     });
   }
 

@@ -1,4 +1,4 @@
-import type { Update } from 'grammy/types';
+import type { Message, Update } from 'grammy/types';
 import { z } from 'zod';
 import { messageOf, Refusal } from '../../../base/refusal.ts';
 import { UNIT } from '../schema.ts';
@@ -24,6 +24,8 @@ export class TelegramSource implements Source {
   #username?: string;
   /** The latest chat that was not heard, whose id the person needs in order to list it. */
   #stranger?: number;
+  /** The new ids of groups that have become supergroups, by their old ones. */
+  readonly #moved = new Map<number, number>();
 
   constructor(parts: ChannelParts, host: SourceHost, token: string) {
     this.#parts = parts;
@@ -89,18 +91,23 @@ export class TelegramSource implements Source {
   #reportWell(): void {
     const id = this.#stranger;
     const wanted = id !== undefined && this.#listed.length === 0;
-    this.#host.report(wanted ? `Chat ${id} wrote, but is not in chats.` : undefined);
+    const [from, to] = this.#moved.entries().find(([old]) => this.#listed.includes(old)) ?? [];
+    if (to !== undefined) this.#host.report(`Chat ${from} is now ${to}. Change it in chats.`);
+    else this.#host.report(wanted ? `Chat ${id} wrote, but is not in chats.` : undefined);
   }
 
-  async #hear({ message, callback_query: press }: Update): Promise<void> {
+  async #hear({ message, callback_query: press, update_id: update }: Update): Promise<void> {
     const id = (message ?? press?.message)?.chat.id;
     const from = (message ?? press)?.from;
-    if (id === undefined || !from || from.is_bot) return;
+    if (id === undefined || !from) return;
     if (!this.#listed.includes(id)) {
       this.#stranger = id;
       return;
     }
+    if (message?.migrate_to_chat_id !== undefined) this.#moved.set(id, message.migrate_to_chat_id);
+    if (message ? !isFromMember(message) : from.is_bot) return;
     const chat = this.#chat(id);
+    if (message) chat.topic = message.is_topic_message ? message.message_thread_id : undefined;
     const [, command, addressee = this.#username] = COMMAND.exec(message?.text ?? '') ?? [];
     try {
       if (press) {
@@ -110,7 +117,8 @@ export class TelegramSource implements Source {
         const ours = addressee?.toLowerCase() === this.#username?.toLowerCase();
         if (ours) chat.say(await chat.command(command.toLowerCase()));
       } else if (message?.text !== undefined) {
-        const key = [this.#username, id, message.message_id].join('/');
+        // An ephemeral message has the id 0.
+        const key = [this.#username, id, message.message_id || `update-${update}`].join('/');
         await chat.hear(key, message.text, from.username ?? from.first_name);
       } else if (message?.chat.type === 'private') {
         chat.say('Only text is heard.');
@@ -141,4 +149,12 @@ export class TelegramSource implements Source {
       .saveRitualState(UNIT, this.#host.channel().name, this.#sessions)
       .catch((error: unknown) => log.warn(`Cannot store a chat's session: ${messageOf(error)}`));
   }
+}
+
+/**
+ * With `sender_chat`, `from` is a stand-in. The group's own name is an anonymous administrator's;
+ * any other is a channel's, whose posts arrive whether or not their author is in the group.
+ */
+function isFromMember({ chat, from, sender_chat: sender }: Message): boolean {
+  return sender ? sender.id === chat.id : from?.is_bot === false;
 }

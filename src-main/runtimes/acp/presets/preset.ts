@@ -15,6 +15,8 @@ export interface Dialect {
   identify?(update: ToolCallUpdate): ToolUse | undefined;
   /** By tool name, where the agent gives no kind or a misleading one. */
   readonly kinds?: Readonly<Record<string, CallKind>>;
+  /** What runs its commands. The driver fills it in. */
+  readonly shell?: string;
   readonly hook?: HookDialect;
 }
 
