@@ -1,86 +1,61 @@
 import { execFile } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { mkdir, mkdtempDisposable, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { homeAt } from '../../src-main/base/home.ts';
-import { serveLocalAgents } from '../contestants/local.ts';
-import { pairedRounds } from '../pairs.ts';
-import { markdownTable } from '../table.ts';
+import { packageRoot } from '../../src-main/base/programs.ts';
+import { ADDRESS, launch, temporaryFolder } from '../launch.ts';
+import { inTurns, millisecondsOf } from '../rounds.ts';
 import { fill } from './history.ts';
-import type { Scenario } from './scenario.ts';
+import type { Row, Scenario } from './scenario.ts';
 
-const ROOT = join(import.meta.dirname, '../..');
-/** The budget is twice the start-up time of bare Node, plus this. */
-const ALLOWANCE_MS = 50;
-const SIZES = [
-  { agents: 1, stored: 10 },
-  { agents: 200, stored: 100_000 },
-] as const;
+const BIN = join(packageRoot, 'bin/flotilla.js');
+const SMALL = { agents: 1, stored: 10 };
+const LARGE = { agents: 200, stored: 100_000 };
+const COMMANDS = [
+  'ps',
+  'agents',
+  'history review',
+  'logs ID',
+  'registry list agents',
+  'api status.get',
+  'validate',
+];
 
 export const cli: Scenario = {
-  title: 'Commands against the start-up of bare Node',
-  async run({ rounds }) {
-    const rows: string[][] = [];
-    for (const size of SIZES) rows.push(...(await rowsFor(size, rounds)));
-    const figures = ['Bare Node ms', 'Command ms', 'Ratio', 'Share of budget'];
-    return markdownTable(['Command', 'Agents', 'Stored', ...figures], rows);
-  },
+  title: 'Command line',
+  run: async ({ rounds }) => [...(await rowsFor(SMALL, rounds)), ...(await rowsFor(LARGE, rounds))],
 };
 
-async function rowsFor(
-  { agents, stored }: (typeof SIZES)[number],
-  rounds: number,
-): Promise<string[][]> {
+async function rowsFor({ agents, stored }: typeof SMALL, rounds: number): Promise<Row[]> {
   await using owned = new AsyncDisposableStack();
-  const home = homeAt(owned.use(await mkdtempDisposable(join(tmpdir(), 'flotilla-bench-'))).path);
+  const home = homeAt(await temporaryFolder(owned));
   await fill(home.database, stored);
   await mkdir(join(home.workspace, 'agents'), { recursive: true });
   for (let number = 0; number < agents; number++) {
     await writeFile(join(home.workspace, `agents/agent${number}.yaml`), 'command: [never-run]');
   }
-  const env = { FLOTILLA_HOME: home.root, FLOTILLA_ADMIN_KEY: randomUUID() };
-  const api = await serveLocalAgents(owned, env);
-  const { items } = await api<{ items: { id: string }[] }>('/delegations?limit=1');
+  const env = { ...process.env, FLOTILLA_HOME: home.root };
+  await launch(owned, [BIN, 'serve', '--port', '0'], ADDRESS, env);
+  const node = async (...args: string[]): Promise<string> =>
+    (await promisify(execFile)(process.execPath, args, { env })).stdout;
+  const newest = JSON.parse(await node(BIN, 'history', '--json')) as { items: [{ id: string }] };
 
-  const time = async (args: string[]): Promise<number> => {
-    const start = performance.now();
-    await promisify(execFile)(process.execPath, args, {
-      cwd: ROOT,
-      env: { ...process.env, ...env },
+  const rows: Row[] = [];
+  for (const command of COMMANDS) {
+    const args = command.replace('ID', newest.items[0].id).split(' ');
+    const times = await inTurns(rounds, {
+      bare: () => millisecondsOf(() => node('--eval', '')),
+      flotilla: () => millisecondsOf(() => node(BIN, ...args)),
     });
-    return performance.now() - start;
-  };
-  const commands = [
-    '--help',
-    'ps',
-    'agents',
-    'inbox',
-    'history review',
-    'logs ID',
-    'registry list agents',
-    'api status.get',
-    'validate',
-  ];
-  const rows: string[][] = [];
-  for (const command of commands) {
-    const args = command.replace('ID', items[0]?.id ?? '').split(' ');
-    const [bare = '', own = '', ratio = ''] = await pairedRounds(rounds, {
-      bare: () => time(['--eval', '']),
-      flotilla: () => time(['bin/flotilla.js', ...args]),
-      compare: (node, flotilla) => flotilla / node,
+    rows.push({
+      work: `\`${command}\`; agents: ${agents}, stored: ${stored}`,
+      unit: 'ms',
+      figures: times.flotilla,
+      against: 'Bare Node',
+      baseline: times.bare,
+      goal: { times: 2, plus: 50 },
     });
-    const share = Number(own) / (2 * Number(bare) + ALLOWANCE_MS);
-    rows.push([
-      `\`${command}\``,
-      String(agents),
-      String(stored),
-      bare,
-      own,
-      ratio,
-      share.toFixed(2),
-    ]);
   }
   return rows;
 }

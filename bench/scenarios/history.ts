@@ -83,7 +83,7 @@ async function timeStartUp(home: string): Promise<number> {
 }
 
 /** Through the product's own writer and indexer, as a fleet that has had time to rest. */
-async function fill(file: string, count: number): Promise<void> {
+export async function fill(file: string, count: number): Promise<void> {
   const bus = new Bus(console.error);
   const parts = { file, bus, clock, mask: new Mask(), log: pino({ enabled: false }) };
   await using store = await History.open({ ...parts, isPrivate: () => false });

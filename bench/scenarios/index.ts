@@ -1,4 +1,5 @@
 import { atRest } from './at-rest.ts';
+import { cli } from './cli.ts';
 import { crowd } from './crowd.ts';
 import { pauseAll } from './pause-all.ts';
 import { windowOpen } from './window-open.ts';
@@ -23,4 +24,5 @@ export const SCENARIOS: readonly Scenario[] = [
   editToLive,
   history,
   transcript,
+  cli,
 ];
