@@ -47,7 +47,7 @@ export const comment = forOperator
   })
   .input(byId.extend({ comments: z.array(lineComment).min(1).max(MAX_COMMENTS) }))
   .handler(async ({ context: { parts }, input: { id, comments } }): Promise<SessionView> => {
-    const author = found((await workIn(parts, id)).author, `recent session in thread ${id}`);
+    const author = found((await workIn(parts, id)).author, `session in thread ${id}`);
     const prompt = followUp(comments);
     const session = parts.sessions.get(author.id);
     if (session?.open && author.mode === 'session') {
@@ -57,9 +57,8 @@ export const comment = forOperator
     const agent = localAgent(parts, { name: author.agent }, author.namespace);
     const briefed = `${prompt}\n\nThe task for which the changes were made began: ${author.title}`;
     const request = { prompt: briefed, thread: id, mode: 'run', initiator: OPERATOR } as const;
-    return (
-      await parts.sessions.start(agent, { ...request, confinement: author.confinement })
-    ).view();
+    const { confinement, ceiling } = author;
+    return (await parts.sessions.start(agent, { ...request, confinement, ceiling })).view();
   });
 
 /** The author made the latest edit. With no edit, it is the newest session that may write. */
@@ -68,8 +67,7 @@ async function workIn(
   id: string,
 ): Promise<{ items: Edit[]; author?: SessionRecord }> {
   const top = await threads.topOf(id);
-  const recent = await history.sessions({ limit: SESSIONS_SEARCHED });
-  const sessions = recent.filter(({ thread }) => thread === id);
+  const sessions = await history.sessions({ thread: id, limit: SESSIONS_SEARCHED });
   const each = await Promise.all(sessions.map((session) => editsOf(history, session, top)));
   const items = each.flat().sort((a, b) => a.at - b.at);
   const author =

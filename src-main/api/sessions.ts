@@ -25,6 +25,15 @@ const get = forOperator
   .input(byId)
   .handler(({ context, input }) => viewOf(context.parts, input.id));
 
+const tree = forOperator
+  .route({ method: 'GET', path: '/sessions/{id}/tree', summary: "Its latest turn's sessions" })
+  .input(byId)
+  .handler(async ({ context: { parts }, input: { id } }): Promise<{ items: SessionView[] }> => {
+    const { delegation = '' } = await viewOf(parts, id);
+    const { sessions: stored = [] } = (await parts.history.tree(delegation, { limit: 0 })) ?? {};
+    return { items: stored.map((one) => parts.sessions.get(one.id)?.view() ?? pastView(one)) };
+  });
+
 const start = forOperator
   .route({ method: 'POST', path: '/sessions', summary: 'Start a session with a local agent' })
   .input(
@@ -116,7 +125,7 @@ const transcript = forOperator
     return { items, more: items.length === limit };
   });
 
-export const sessions = { list, get, start, pause, resume, step, cancel, prompt, transcript };
+export const sessions = { list, get, tree, start, pause, resume, step, cancel, prompt, transcript };
 
 export async function control(
   parts: ApiParts,

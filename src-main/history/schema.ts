@@ -114,5 +114,6 @@ export const MIGRATIONS: readonly string[] = [
   ALTER TABLE delegations RENAME COLUMN confinement TO terms;
   UPDATE delegations SET terms = json_object('confinement', json(terms)) WHERE terms IS NOT NULL;
   CREATE INDEX sessions_by_state ON sessions (state, created_at, id);
+  CREATE INDEX sessions_by_thread ON sessions (record ->> 'thread', created_at, id);
   `,
 ];

@@ -63,11 +63,15 @@ export class SessionTable {
     return row && this.#recordOf(row);
   }
 
-  list({ state, limit }: SessionQuery): SessionRecord[] {
-    const newest = this.#database.prepare(
-      `${SELECT} ${state ? 'WHERE state = ?2' : ''} ORDER BY created_at DESC, id DESC LIMIT ?1`,
+  list({ limit, state, thread }: SessionQuery): SessionRecord[] {
+    const given = Object.entries({ state, "record ->> 'thread'": thread }).filter(
+      ([, value]) => value !== undefined,
     );
-    return (state ? newest.all(limit, state) : newest.all(limit)).map((row) => this.#recordOf(row));
+    const where = given.map(([column]) => `${column} = ?`).join(' AND ') || 'true';
+    return this.#database
+      .prepare(`${SELECT} WHERE ${where} ORDER BY created_at DESC, id DESC LIMIT ?`)
+      .all(...given.map(([, value]) => String(value)), limit)
+      .map((row) => this.#recordOf(row));
   }
 
   transcript(session: string, { after = 0, limit }: TranscriptQuery): TranscriptEntry[] {

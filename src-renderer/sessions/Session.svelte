@@ -25,15 +25,23 @@
   let { id }: { id: string } = $props();
 
   const view = new Live(changes, 'sessions', () => api.sessions.get({ id }));
+  // The list has only the latest of the sessions that have ended.
+  const relatives = new Live(changes, 'threads', () => api.sessions.tree({ id }));
+  const known = $derived([
+    ...new Map(
+      [
+        ...(relatives.value?.items.filter(({ live }) => !live) ?? []),
+        ...(sessions.value?.items ?? []),
+      ].map((one) => [one.id, one]),
+    ).values(),
+  ]);
   const allQuestions = $derived(inbox.value?.items.filter((item) => item.kind !== 'call') ?? []);
 </script>
 
 {#if view.value}
   {const session = $derived(view.value)}
   {const workflow = $derived(workflowNamed(session.agent))}
-  {const family = $derived(
-    familyOf(session, sessions.value?.items ?? [], lobby.value?.delegations ?? []),
-  )}
+  {const family = $derived(familyOf(session, known, lobby.value?.delegations ?? []))}
   {const questions = $derived(
     allQuestions.filter((question) =>
       // A limit is asked of the root, and holds the whole tree.

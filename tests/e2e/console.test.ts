@@ -312,7 +312,7 @@ describe('a kind that the window knows only by its schema', () => {
       await select('Name', step).fill('writer');
       await textbox('Prompt', step).fill(`Part\n${index}`);
     }
-    expect(await offeredBy(select('Name').first())).toContain('writer');
+    await expect.poll(() => offeredBy(select('Name').first())).toContain('writer');
     await button('Save').click();
     await expectText(group('Steps 2').getByRole('alert'), 'use up to 64 letters');
     await page.keyboard.press('Control+A');

@@ -131,7 +131,9 @@ test('a workflow that a read-only agent ran is retried under those rights', asyn
   await create(fleet, 'workflows', { name: 'flow', steps });
   await fleet.run([spawn('workflow:flow', 'go')]);
   await fleet.sessions.cancel({ id: (await fleet.child('coder', 'waiting')).id });
-  await fleet.child('workflow:flow', 'failed');
+  const { id } = await fleet.child('workflow:flow', 'failed');
+  const { items } = await fleet.sessions.tree({ id });
+  expect(items.map(({ agent }) => agent)).toEqual(['boss', 'workflow:flow', 'coder']);
 
   const { rituals } = fleet.operator;
   await rituals.retry({ id: (await rituals.runs({ unit: 'workflows' })).items[0]!.id });
