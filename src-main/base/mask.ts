@@ -8,7 +8,7 @@ const MIN_SECRET_LENGTH = 6;
 export class Mask {
   /** Longest first, so that a secret which contains another goes whole. Replaced on change. */
   #forms: readonly string[] = [];
-  readonly #needles = new Needles(MIN_SECRET_LENGTH);
+  readonly #needles = new Needles();
 
   /** Every spelling that is masked. The same array until a secret is added. */
   get forms(): readonly string[] {
@@ -26,7 +26,7 @@ export class Mask {
       const insideJson = JSON.stringify(secret).slice(1, -1);
       forms.add(secret).add(insideJson);
       this.#needles.add(secret);
-      this.#needles.add(insideJson);
+      if (insideJson !== secret) this.#needles.add(insideJson);
     }
     if (forms.size === this.#forms.length) return;
     this.#forms = [...forms].sort(longestFirst);

@@ -28,8 +28,9 @@ export class Backlog {
   /** The changes that found no room. */
   dropped = 0;
 
-  get isEmpty(): boolean {
-    return this.#size === 0;
+  /** About how many characters it holds. */
+  get size(): number {
+    return this.#size;
   }
 
   addDelegation(delegation: Delegation): void {

@@ -224,13 +224,13 @@ export class History implements AsyncDisposable {
     this.#nextWrite = undefined;
     this.#cancelTimer();
     const backlog = this.#backlog;
-    if (backlog.isEmpty) return;
+    if (backlog.size === 0) return;
     this.#backlog = new Backlog();
 
     try {
       const secrets = mask.forms === this.#secretsSent ? undefined : mask.forms;
       const batch = backlog.toBatch(isPrivate);
-      this.#upkeep.wrote(batch.delegations.length);
+      this.#upkeep.wrote(backlog.size);
       await this.#thread.call('write', { ...batch, secrets });
       this.#secretsSent = secrets ?? this.#secretsSent;
     } catch (error) {

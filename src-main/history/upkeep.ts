@@ -1,8 +1,8 @@
 import type { Clock } from '../base/clock.ts';
 
 const REST_MS = 3000;
-/** With more delegations than this written in one rest, the fleet is busy. */
-const BUSY_ROWS = 3000;
+/** With more characters than this written in one rest, the fleet is busy. */
+const BUSY_SIZE = 2 * 1024 * 1024;
 /** How long the fleet must have been calm for indexing to go on. */
 const CALM_MS = 30_000;
 
@@ -12,7 +12,7 @@ export class Upkeep implements Disposable {
   readonly #slice: (calm: boolean) => Promise<boolean>;
   #timer?: Disposable;
   #countingSince = -Infinity;
-  #rows = 0;
+  #size = 0;
   #busyAt = -Infinity;
 
   /** `slice` gives whether more is left, and never rejects. */
@@ -22,11 +22,11 @@ export class Upkeep implements Disposable {
     this.#schedule(REST_MS);
   }
 
-  wrote(rows: number): void {
+  wrote(size: number): void {
     const now = this.#clock.monotonic();
-    if (now - this.#countingSince > REST_MS) [this.#countingSince, this.#rows] = [now, 0];
-    this.#rows += rows;
-    if (this.#rows > BUSY_ROWS) this.#busyAt = now;
+    if (now - this.#countingSince > REST_MS) [this.#countingSince, this.#size] = [now, 0];
+    this.#size += size;
+    if (this.#size > BUSY_SIZE) this.#busyAt = now;
   }
 
   [Symbol.dispose](): void {

@@ -188,7 +188,7 @@ export class Connection {
     this.#reply(errorFrame(id, code, message));
   }
 
-  #reply(frame: Buffer): void {
+  #reply(frame: string): void {
     if (!this.#outbox.reply(frame)) this.close(OVERFLOW);
   }
 }

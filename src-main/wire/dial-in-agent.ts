@@ -147,7 +147,7 @@ export class DialInAgent implements Runtime, Initiator {
   }
 
   /** A peer that misses an ending would wait for ever, so it is disconnected instead. */
-  #sendEnding(work: Delegation, frame: Buffer): void {
+  #sendEnding(work: Delegation, frame: string): void {
     if (!this.#outbox.send(frame) && work.outcome?.cause !== 'shutdown') this.#onOverflow();
   }
 

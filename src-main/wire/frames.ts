@@ -1,4 +1,4 @@
-import { truncate } from '../base/truncate.ts';
+import { exceedsBytes, truncate } from '../base/truncate.ts';
 import type { Delegation, EndedDelegation } from '../plane/delegation.ts';
 import { PROGRESS } from './extensions.ts';
 
@@ -18,20 +18,21 @@ export function timestampOf(time: number | undefined): string {
   return time === undefined ? NO_DEADLINE : new Date(time).toISOString().replace('.000Z', 'Z');
 }
 
-export function resultFrame(id: number, result: object): Buffer {
+export function resultFrame(id: number, result: object): string {
   return encode({ jsonrpc: '2.0', id, result });
 }
 
-export function errorFrame(id: number, code: number, message: string): Buffer {
+export function errorFrame(id: number, code: number, message: string): string {
   const error = { code, message: truncate(message, MAX_MESSAGE_BYTES) };
   return encode({ jsonrpc: '2.0', id, error });
 }
 
+/** As bytes, which all the observers then share. */
 export function eventFrame(params: object): Buffer {
-  return encode({ jsonrpc: '2.0', method: 'cp/event', params });
+  return Buffer.from(encode({ jsonrpc: '2.0', method: 'cp/event', params }));
 }
 
-export function forwardFrame(id: number, work: Delegation): Buffer {
+export function forwardFrame(id: number, work: Delegation): string {
   return requestFrame(id, 'cp/delegate', {
     delegation_id: work.alias,
     admission: work.admission,
@@ -49,19 +50,19 @@ export function forwardFits(work: Delegation): boolean {
   if (units * MAX_ESCAPED_BYTES + FORWARD_OVERHEAD_BYTES <= CLIENT_FRAME_BYTES) return true;
   // The id and the token are not minted yet, so allow for the longest.
   const longest = Number.MAX_SAFE_INTEGER;
-  return forwardFrame(longest, { ...work, admission: longest }).length <= CLIENT_FRAME_BYTES;
+  return !exceedsBytes(forwardFrame(longest, { ...work, admission: longest }), CLIENT_FRAME_BYTES);
 }
 
-export function cancelFrame(id: number, { alias, admission }: Delegation, reason: string): Buffer {
+export function cancelFrame(id: number, { alias, admission }: Delegation, reason: string): string {
   return requestFrame(id, 'cp/cancel', { delegation_id: alias, admission, reason });
 }
 
-export function progressFrame(id: number, { alias, admission }: Delegation, text: string): Buffer {
+export function progressFrame(id: number, { alias, admission }: Delegation, text: string): string {
   return requestFrame(id, PROGRESS, { delegation_id: alias, admission, text });
 }
 
 /** Cuts the texts further if the frame would not fit: a shorter answer beats a lost one. */
-export function terminalFrame(id: number, { alias, admission, outcome }: EndedDelegation): Buffer {
+export function terminalFrame(id: number, { alias, admission, outcome }: EndedDelegation): string {
   const { status, result, error } = outcome;
   for (let limit = CLIENT_FRAME_BYTES; ; limit = Math.floor(limit / 2)) {
     const frame = requestFrame(id, 'cp/delegate_result', {
@@ -71,18 +72,18 @@ export function terminalFrame(id: number, { alias, admission, outcome }: EndedDe
       result: result && truncate(result, limit),
       error: error && truncate(error, limit),
     });
-    if (frame.length <= CLIENT_FRAME_BYTES) return frame;
+    if (!exceedsBytes(frame, CLIENT_FRAME_BYTES)) return frame;
   }
 }
 
-function requestFrame(id: number, method: string, params: object): Buffer {
+function requestFrame(id: number, method: string, params: object): string {
   return encode({ jsonrpc: '2.0', id, method, params });
 }
 
-function encode(frame: object): Buffer {
+function encode(frame: object): string {
   const text = JSON.stringify(frame);
   // Only half of a surrogate pair is escaped like this, and strict parsers reject the whole frame.
-  return Buffer.from(text.includes('\\ud') ? JSON.stringify(frame, wellFormed) : text);
+  return text.includes('\\ud') ? JSON.stringify(frame, wellFormed) : text;
 }
 
 function wellFormed(_key: string, value: unknown): unknown {

@@ -1,11 +1,14 @@
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
+import { exceedsBytes } from '../base/truncate.ts';
 import type { LiveSettings } from './settings.ts';
 
 const MAX_QUEUED_FRAMES = 256;
 /** Replies skip the queue, so they need a bound of their own for a peer that never reads. */
 const MAX_UNREAD_REPLY_BYTES = 32 * 1024 * 1024;
 const AS_TEXT = { binary: false };
+
+type Frame = string | Buffer;
 
 /**
  * One connection's outgoing frames. Those of one tick leave in one system call, and they queue
@@ -15,7 +18,7 @@ export class Outbox {
   readonly #webSocket: WebSocket;
   readonly #socket: Duplex;
   readonly #settings: LiveSettings;
-  readonly #queue: Buffer[] = [];
+  readonly #queue: Frame[] = [];
   #queuedBytes = 0;
   #unreadReplyBytes = 0;
   #corked = false;
@@ -33,29 +36,28 @@ export class Outbox {
   }
 
   /** For a frame that may be lost, and so must never take the place of one that may not. */
-  offer(frame: Buffer): void {
+  offer(frame: Frame): void {
     if (this.#queue.length === 0) this.send(frame);
   }
 
   /** False if the frame is refused. */
-  send(frame: Buffer): boolean {
+  send(frame: Frame): boolean {
     if (this.#webSocket.readyState !== this.#webSocket.OPEN) return false;
-    const limit = this.#settings.current.maxOutboundQueueBytes;
-    if (this.#queue.length >= MAX_QUEUED_FRAMES || this.#queuedBytes + frame.length > limit) {
-      return false;
-    }
+    if (this.#queue.length >= MAX_QUEUED_FRAMES) return false;
+    const room = this.#settings.current.maxOutboundQueueBytes - this.#queuedBytes;
+    if (typeof frame === 'string' ? exceedsBytes(frame, room) : frame.length > room) return false;
     if (this.#queue.length === 0 && this.#socketHasRoom()) {
       this.#write(frame);
     } else {
       this.#queue.push(frame);
-      this.#queuedBytes += frame.length;
+      this.#queuedBytes += Buffer.byteLength(frame);
     }
     return true;
   }
 
   /** Goes ahead of the queue. False if the peer has left too many replies unread. */
-  reply(frame: Buffer): boolean {
-    if (!this.#socketHasRoom()) this.#unreadReplyBytes += frame.length;
+  reply(frame: Frame): boolean {
+    if (!this.#socketHasRoom()) this.#unreadReplyBytes += Buffer.byteLength(frame);
     this.#write(frame);
     return this.#unreadReplyBytes <= MAX_UNREAD_REPLY_BYTES;
   }
@@ -87,11 +89,11 @@ export class Outbox {
   #writeOldest(): void {
     const frame = this.#queue.shift();
     if (!frame) return;
-    this.#queuedBytes -= frame.length;
+    this.#queuedBytes -= Buffer.byteLength(frame);
     this.#write(frame);
   }
 
-  #write(frame: Buffer): void {
+  #write(frame: Frame): void {
     if (!this.#corked) {
       this.#corked = true;
       this.#socket.cork();

@@ -39,23 +39,28 @@ export const heartbeatParams = z.object({
   active_delegated_sessions: u32.optional(),
 });
 
-export const delegateParams = z.object({
-  delegation_id: shortText,
-  target: z.object({ name: shortText.nullish(), labels: labels.nullish() }),
-  prompt: z.string(),
-  deadline: timestamp,
-  parent_delegation_id: shortText.nullish(),
-  parent_admission: u64.nullish(),
-});
+// Compiled, like `resultParams`, since every delegation is read with it.
+export const delegateParams = z.compile(
+  z.object({
+    delegation_id: shortText,
+    target: z.object({ name: shortText.nullish(), labels: labels.nullish() }),
+    prompt: z.string(),
+    deadline: timestamp,
+    parent_delegation_id: shortText.nullish(),
+    parent_admission: u64.nullish(),
+  }),
+);
 
 export const reference = z.object({ delegation_id: z.string(), admission: u64 });
 export type Reference = z.output<typeof reference>;
 
-export const resultParams = reference.extend({
-  status: z.enum(ENDINGS),
-  result: z.string().nullish(),
-  error: z.string().nullish(),
-});
+export const resultParams = z.compile(
+  reference.extend({
+    status: z.enum(ENDINGS),
+    result: z.string().nullish(),
+    error: z.string().nullish(),
+  }),
+);
 
 export const cancelParams = reference.extend({ reason: z.string() });
 
