@@ -13,7 +13,7 @@ import { addThreadCommands } from './cli/commands/threads.ts';
 import { addWorkerCommand } from './cli/commands/worker.ts';
 import { createProgram, runProgram } from './cli/program.ts';
 import type { Named } from './registry/entry-file.ts';
-import type { AnyKind } from './registry/registries.ts';
+import type { Kind } from './registry/kind.ts';
 
 // Every command pays for what is imported above, so each loads its heavy parts only when it runs.
 const program = createProgram();
@@ -25,12 +25,9 @@ addMachineCommands(program, {
   scanners: async () => {
     const { KINDS } = await import('./kinds.ts');
     const { EntryFolder } = await import('./registry/folder.ts');
-    const kinds: readonly AnyKind[] = KINDS;
+    const kinds: readonly Pick<Kind<Named>, 'unit' | 'schema'>[] = KINDS;
     return new Map(
-      kinds.map(({ unit, schema }) => [
-        unit,
-        (path) => new EntryFolder<Named>(path, schema).scan(),
-      ]),
+      kinds.map(({ unit, schema }) => [unit, (path) => new EntryFolder(path, schema).scan()]),
     );
   },
 });

@@ -57,11 +57,13 @@ async function generate(table: AnyRouter): Promise<Blob> {
   const converter = new ZodToJsonSchemaConverter({
     interceptors: [
       // The converter drops this mark, by which the command line keeps a value out of arguments.
-      ({ schema, next }) => {
-        const [required, converted] = next();
+      (step) => {
+        const [required, converted] = step.next();
         return [
           required,
-          globalRegistry.get(schema)?.writeOnly ? { ...converted, writeOnly: true } : converted,
+          globalRegistry.get(step.schema)?.writeOnly
+            ? { ...converted, writeOnly: true }
+            : converted,
         ];
       },
     ],

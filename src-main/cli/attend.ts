@@ -1,4 +1,5 @@
 import type { DelegationRecord, DelegationStatus } from '../api/views.ts';
+import { messageOf } from '../base/refusal.ts';
 import { onStopSignal } from '../base/signals.ts';
 import { Story } from './follow.ts';
 import { Narrator } from './narrator.ts';
@@ -31,8 +32,9 @@ export async function attend(start: () => Promise<string>, options: AttendOption
   using screen = new Screen();
   onStopSignal(() => {
     screen.line('Cancelling. Another Ctrl-C leaves without waiting.');
-    // Whatever makes this fail also ends the story below, which says why.
-    started.then((id) => post(route`/delegations/${id}/cancel`)).catch(() => undefined);
+    started
+      .then((id) => post(route`/delegations/${id}/cancel`))
+      .catch((error: unknown) => screen.line(`Nothing was cancelled. ${messageOf(error)}`));
   });
   const { status } = await outcomeOf(await started, screen, options);
   process.exitCode = EXIT_CODES[status] ?? FAILED;

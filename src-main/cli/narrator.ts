@@ -68,6 +68,7 @@ export class Narrator {
         this.#screen.stream(result);
       }
       if (isLead) this.#screen.endLine();
+      this.#names.delete(id);
       const detail = error ?? (isLead ? '' : excerpt(result));
       this.#line(`${who} ${status}${detail && `: ${detail}`}`);
     }

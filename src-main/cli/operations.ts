@@ -49,7 +49,7 @@ function operationOf(method: string, path: string, declared: OpenAPI.OperationOb
       name: field,
       inPath: false,
       required: body.required?.includes(field) === true,
-      schema: schema as Schema,
+      schema,
     })),
   ];
   return { name, summary, method, path, fields, open: Boolean(body.additionalProperties) };

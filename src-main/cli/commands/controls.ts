@@ -69,11 +69,8 @@ function control(
   { only, over }: Options,
 ): Promise<SessionView | DelegationRecord> {
   const { delegation, session } = work;
-  // A turn that has ended stands for its session, which may be open or interrupted.
-  const isOwn =
-    session === undefined ||
-    delegation?.status === 'running' ||
-    (verb === 'cancel' && delegation?.status === 'queued');
+  // A turn that has ended stands for its session, but never so as to cancel a later turn.
+  const isOwn = session === undefined || delegation?.status === 'running' || verb === 'cancel';
   if (delegation && isOwn && !only && !over)
     return post(route`/delegations/${delegation.id}/${verb}`);
   return post(route`/sessions/${sessionOf(work)}/${verb}`, { over, scope: only && 'session' });
