@@ -1,5 +1,5 @@
 import type { Events } from '../base/bus.ts';
-import { sleep } from '../base/clock.ts';
+import { sleep, type Clock } from '../base/clock.ts';
 import { answersWith } from './openapi.ts';
 import type { ApiParts } from './parts.ts';
 import { forOperator } from './procedure.ts';
@@ -7,8 +7,12 @@ import type { Topic } from './views.ts';
 
 /** However busy the fleet, a reader is told no more often than this. */
 const QUIET_MS = 80;
+/** Programs hand over work faster than anybody reads. So many facts a second are told at once. */
+const PROMPT_FACTS = 50;
+const FLOOD_MS = 1000;
 
-const WORK: readonly Topic[] = ['lobby', 'status'];
+const WORK: readonly Topic[] = ['lobby', 'status', 'registries'];
+const FACTS_OF_WORK = ['refused', 'queued', 'started', 'ended'] as const;
 
 /** Who is here decides whom a ritual reaches. */
 const ROSTER: readonly Topic[] = ['lobby', 'registries'];
@@ -17,10 +21,6 @@ const TOPICS_OF = {
   'member.joined': ROSTER,
   'member.changed': ROSTER,
   'member.left': ROSTER,
-  'delegation.refused': ['lobby'],
-  'delegation.queued': WORK,
-  'delegation.started': [...WORK, 'registries'],
-  'delegation.ended': [...WORK, 'registries'],
   'session.changed': ['sessions', 'inbox', 'status'],
   'questions.changed': ['inbox', 'status'],
   'orders.changed': ['orders'],
@@ -59,6 +59,8 @@ async function* watch({ bus, clock }: ApiParts, signal?: AbortSignal): AsyncGene
   for (const [event, topics] of Object.entries(TOPICS_OF)) {
     subscriptions.use(bus.on(event as keyof typeof TOPICS_OF, () => mark(topics)));
   }
+  const flood = subscriptions.use(throttled(clock, () => mark(WORK)));
+  for (const fact of FACTS_OF_WORK) subscriptions.use(bus.on(`delegation.${fact}`, flood.tell));
   subscriptions.use(
     bus.on('session.transcribed', ({ entry }) => mark([`transcript:${entry.session}`])),
   );
@@ -72,6 +74,23 @@ async function* watch({ bus, clock }: ApiParts, signal?: AbortSignal): AsyncGene
     if (stale.size === 0 && !signal?.aborted)
       await new Promise<void>((resolve) => (wake = resolve));
   }
+}
+
+/** Passes on the first facts of each second, and the rest as one at its end. */
+function throttled(clock: Clock, told: () => void): Disposable & { readonly tell: () => void } {
+  let facts = 0;
+  let second: Disposable | undefined;
+  const endSecond = (): void => {
+    if (facts > PROMPT_FACTS) told();
+    facts = 0;
+  };
+  return {
+    tell: (): void => {
+      if (++facts === 1) second = clock.after(FLOOD_MS, endSecond);
+      if (facts <= PROMPT_FACTS) told();
+    },
+    [Symbol.dispose]: () => second?.[Symbol.dispose](),
+  };
 }
 
 declare module '../base/bus.ts' {

@@ -1,0 +1,27 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { DialIn } from '../support/dial-in.ts';
+import { startTestFleet } from '../support/fleet.ts';
+
+test('a reader that follows a flood of work ends with its last state', async () => {
+  const { operator, url } = await startTestFleet();
+  const identity = { name: 'lead', namespace: 'local', type: 'primary' } as const;
+  using lead = await DialIn.register(url, {
+    ...identity,
+    ...(await operator.keys.create(identity)),
+  });
+  const leaving = new AbortController();
+  onTestFinished(() => leaving.abort());
+  const changes = await operator.changes(undefined, { signal: leaving.signal });
+  await changes.next();
+  let latest: string | undefined;
+  void (async () => {
+    for await (const topics of changes) {
+      if (topics.includes('lobby')) latest = (await operator.lobby()).events[0]?.detail;
+    }
+  })();
+
+  await Promise.all(Array.from({ length: 100 }, () => lead.delegate('nobody')));
+  await expect.poll(() => latest).toContain('nobody');
+  await lead.delegate('the-last');
+  await expect.poll(() => latest).toContain('the-last');
+});
