@@ -5,6 +5,9 @@ export default {
   entry: [
     'scripts/{tasks,draw-icons,screenshot}.ts',
     'src-client/index.ts',
+    'scripts/packaging/pack.ts',
+    'bin/packaged/main.js',
+    'tests/package/{run,vitest.config,*.check}.ts',
     'bench/run.ts',
     'tests/history/cramped.ts',
     'tests/gateway/{odd-server,everything-on-http,conformance-client}.ts',

@@ -16,7 +16,9 @@ export async function installDependencies(): Promise<void> {
   console.error('Installing dependencies into node_modules');
   // `npm install --global` of a git URL gets here too, and hands its settings down.
   const here = ['--global=false', '--prefix=.'];
-  const args = ['install', ...here, '--no-save', '--include=dev', '--no-audit', '--no-fund'];
+  // No dependency needs its script, and our own `prepare` would lead back here.
+  const plain = ['--ignore-scripts', '--no-save', '--no-audit', '--no-fund'];
+  const args = ['install', ...here, ...plain, '--include=dev'];
   const npm = process.env.npm_execpath;
   await (npm ? node(npm, ...args) : run('npm', ...args));
 }
