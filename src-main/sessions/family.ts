@@ -50,8 +50,8 @@ export function actingBelow(router: Router, session: Session): string[] {
 
 /** Whether its turn stands still for the person: at its own gate, or at all those that it waits on. */
 export function isHeld(session: Session): boolean {
-  const stands = ({ ownState }: Session): boolean =>
-    ownState === 'paused' || ownState === 'waiting';
+  const stands = ({ ownState, waitsFor }: Session): boolean =>
+    ownState === 'paused' || ownState === 'waiting' || waitsFor === 'initiator';
   if (stands(session)) return true;
   if (session.waitsFor !== 'children') return false;
   const below = descendantsOf(session);

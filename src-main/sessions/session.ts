@@ -134,9 +134,10 @@ export class Session {
   }
 
   get waitsFor(): SessionView['waitsFor'] {
-    const { gate, waitsForThread } = this.checkpoint;
+    const { gate, waitsForThread, waitsForOverseer } = this.checkpoint;
     if (this.tree.budget.reached && gate.holds.length > 0) return 'limit';
     if (waitsForThread) return 'thread';
+    if (waitsForOverseer) return 'initiator';
     if (this.#turn?.resumesAt !== undefined) return 'rate-limit';
     return this.delegator.waiting ? 'children' : undefined;
   }

@@ -82,7 +82,7 @@ export interface SessionView extends SessionRecord {
   /** The agents below it in its tree that keep it from being `paused`. */
   readonly stillRunning: readonly string[];
   /** What it waits for, where that is neither a pause nor an approval. */
-  readonly waitsFor?: 'limit' | 'thread' | 'children' | 'rate-limit';
+  readonly waitsFor?: 'limit' | 'thread' | 'children' | 'rate-limit' | 'initiator';
   /** When it tries again after a rate limit. */
   readonly resumesAt?: number;
   /** The turn has been silent for a long time. */

@@ -18,6 +18,7 @@
   const why = $derived.by(() => {
     if (needsApproval) return 'Needs your approval';
     if (session.pauseRequested) return 'Held before it runs';
+    if (session.waitsFor === 'initiator') return 'Held by the machine that gave the work';
     return session.waitsFor === 'limit' ? 'Held by a limit' : 'Waits for its thread';
   });
   const allowances = $derived<Allowance[]>([

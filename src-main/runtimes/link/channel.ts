@@ -1,0 +1,166 @@
+import type { Clock } from '../../base/clock.ts';
+import type { Frame } from './frame.ts';
+import { Inflow, MAX_LINE_BYTES, Outflow, type Piece } from './stream.ts';
+
+const BEATS_PER_LEASE = 8;
+/** The initiator waits this much longer, so that the serving machine has had time to stop. */
+const GRACE_IN_LEASES = 1 / 4;
+const NOTHING: Piece = { seq: 0, piece: Buffer.alloc(0) };
+
+export type ChannelFrame = Omit<Frame, 'visit' | 'instance'>;
+
+export interface ChannelParts {
+  readonly clock: Clock;
+  readonly side: 'initiating' | 'serving';
+  readonly leaseMs: number;
+  /** The most bytes that a piece may have now. */
+  pieceBytes(): number;
+  /** May lose, repeat or delay the frame. */
+  transmit(frame: ChannelFrame): void;
+  /** Its lease is over, and it takes no more frames. */
+  expired(): void;
+}
+
+export interface ChannelListener {
+  /** Each line that the other end sent, once and in order. */
+  hear(line: string): void;
+  /** The last that it hears. With no `fault`, the other end was out of reach for a whole lease. */
+  broken(fault?: string): void;
+}
+
+/**
+ * One end of an ordered, acknowledged stream of lines over a network that promises neither.
+ *
+ * The serving end stamps each frame with its own time, and the initiating end returns the latest
+ * stamp. The serving end's lease runs from that stamp, and the initiator's from when it heard it.
+ * So a delayed frame extends nothing, and the serving end always gives up first.
+ */
+export class Channel implements Disposable {
+  readonly #parts: ChannelParts;
+  readonly #outflow = new Outflow();
+  readonly #inflow = new Inflow();
+  readonly #timer: Disposable;
+  /** Absent once it is finished, after which it only settles what is still on its way. */
+  #listener?: ChannelListener;
+  #stamp = 0;
+  /** Wall time, so that a machine which slept knows on waking that its leases are over. */
+  #heardAt: number;
+  #flushing = false;
+  #owesAck = false;
+  /** The oldest piece at the last beat. If it is still the oldest, it was lost. */
+  #oldest?: Piece;
+
+  /** What a serving machine answers to a first frame, while keeping nothing. */
+  static greeting(clock: Clock): ChannelFrame {
+    return { ...NOTHING, ack: 0, stamp: clock.now() };
+  }
+
+  /** Whether a frame opens a channel. One that does stops doing so before that channel expires. */
+  static opens({ seq, piece, stamp }: ChannelFrame, clock: Clock, leaseMs: number): boolean {
+    const age = clock.now() - stamp;
+    return seq === 0 && piece.length > 0 && age >= 0 && age <= leaseMs;
+  }
+
+  constructor(parts: ChannelParts, listener: ChannelListener) {
+    this.#parts = parts;
+    this.#listener = listener;
+    this.#heardAt = parts.clock.now();
+    this.#timer = parts.clock.every(parts.leaseMs / BEATS_PER_LEASE, () => this.#beat());
+    if (parts.side === 'initiating') this.#transmit(NOTHING);
+  }
+
+  send(line: string): void {
+    if (!this.#listener) return;
+    const fault = this.#outflow.write(line);
+    if (fault === undefined) this.#flushSoon();
+    else queueMicrotask(() => this.#break(fault));
+  }
+
+  receive(frame: ChannelFrame): void {
+    if (this.#expire() || !this.#renew(frame)) return;
+    this.#outflow.acknowledge(frame.ack);
+    this.#owesAck ||= frame.piece.length > 0;
+    this.#flushSoon();
+    if (this.#inflow.overflows) return;
+    for (const line of this.#inflow.read(frame)) this.#listener?.hear(line);
+    if (this.#inflow.overflows as boolean)
+      this.#break(`A message is over ${MAX_LINE_BYTES} bytes.`);
+  }
+
+  /** Frames were probably lost, so it does not wait for a beat to send them again. */
+  resend(): void {
+    for (const piece of this.#outflow.unacknowledged) this.#transmit(piece);
+    this.#owesAck = this.#listener !== undefined;
+    this.#flush();
+  }
+
+  /** Sends and hears no more lines. Those that were sent are still delivered. */
+  finish(): void {
+    this.#listener = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.#flush();
+    this.finish();
+    this.#timer[Symbol.dispose]();
+  }
+
+  #renew({ stamp, ack }: ChannelFrame): boolean {
+    const { clock, side } = this.#parts;
+    // Only the first greeting counts, or a later one could open the channel a second time.
+    if (side === 'initiating' && ack === 0 && this.#stamp > 0) return false;
+    if (stamp > this.#stamp) [this.#stamp, this.#heardAt] = [stamp, clock.now()];
+    return true;
+  }
+
+  #expire(): boolean {
+    const { clock, side, leaseMs } = this.#parts;
+    const end =
+      side === 'serving'
+        ? Math.min(this.#stamp || Infinity, this.#heardAt) + leaseMs
+        : this.#heardAt + leaseMs * (1 + GRACE_IN_LEASES);
+    if (clock.now() <= end) return false;
+    this.#timer[Symbol.dispose]();
+    this.#break();
+    this.#parts.expired();
+    return true;
+  }
+
+  #break(fault?: string): void {
+    const listener = this.#listener;
+    this.finish();
+    listener?.broken(fault);
+  }
+
+  #beat(): void {
+    if (this.#expire() || (!this.#listener && this.#outflow.drained)) return;
+    const [oldest] = this.#outflow.unacknowledged;
+    if (oldest === this.#oldest) return this.resend();
+    this.#oldest = oldest;
+    this.#owesAck = true;
+    this.#flush();
+  }
+
+  #flushSoon(): void {
+    if (this.#flushing) return;
+    this.#flushing = true;
+    queueMicrotask(() => {
+      this.#flushing = false;
+      this.#flush();
+    });
+  }
+
+  #flush(): void {
+    // Until it is greeted, the initiator has no stamp to open the channel with.
+    const room = this.#stamp === 0 ? 0 : this.#parts.pieceBytes();
+    for (const piece of this.#outflow.cut(room)) this.#transmit(piece);
+    if (this.#owesAck) this.#transmit(NOTHING);
+  }
+
+  #transmit(piece: Piece): void {
+    const { clock, side } = this.#parts;
+    this.#owesAck = false;
+    const stamp = side === 'serving' ? clock.now() : this.#stamp;
+    this.#parts.transmit({ ...piece, ack: this.#inflow.count, stamp });
+  }
+}

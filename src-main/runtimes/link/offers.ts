@@ -1,0 +1,39 @@
+import { truncate } from '../../base/truncate.ts';
+import type { Member } from '../../plane/member.ts';
+import type { Policy } from '../../plane/policy.ts';
+import type { Roster } from '../../plane/roster.ts';
+import { MAX_DESCRIPTION_BYTES, MAX_OFFERS, offerSchema, type Offer } from './messages.ts';
+
+export interface OfferParts {
+  readonly roster: Roster;
+  readonly policy: () => Policy;
+}
+
+/** The agents of the shared namespaces. Replicas make one offer. */
+export function offersOf({ roster, policy }: OfferParts, share: readonly string[]): Offer[] {
+  return [...new Set(share)].flatMap((namespace) => {
+    const { metadataOnly } = policy().namespace(namespace);
+    const byName = Map.groupBy(roster.members(namespace), ({ name }) => name);
+    return [...byName.values()].flatMap((replicas) => offerOf(replicas, metadataOnly) ?? []);
+  });
+}
+
+/** The first offers, as many as one message has room for. */
+export function thatFit(offers: readonly Offer[], bytes: number): Offer[] {
+  let room = bytes;
+  return offers
+    .slice(0, MAX_OFFERS)
+    .filter((offer) => (room -= Buffer.byteLength(`${JSON.stringify(offer)},`)) >= 0);
+}
+
+/** The schema has no place for an observer or a linked agent, and drops all other fields. */
+function offerOf(replicas: readonly Member[], metadataOnly: boolean): Offer | undefined {
+  const newest = replicas.at(-1);
+  return offerSchema.safeParse({
+    ...newest,
+    farKind: newest?.kind,
+    capacity: replicas.reduce((sum, { capacity }) => sum + capacity, 0),
+    description: newest?.description && truncate(newest.description, MAX_DESCRIPTION_BYTES),
+    metadataOnly,
+  }).data;
+}

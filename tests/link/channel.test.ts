@@ -1,0 +1,129 @@
+import * as fc from 'fast-check';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import type { Clock } from '../../src-main/base/clock.ts';
+import { Mask } from '../../src-main/base/mask.ts';
+import { Channel } from '../../src-main/runtimes/link/channel.ts';
+import { Exchange, type Talk } from '../../src-main/runtimes/link/exchange.ts';
+import { MAX_HEADER_BYTES } from '../../src-main/runtimes/link/frame.ts';
+import type { Line } from '../../src-main/runtimes/link/line.ts';
+import type { News } from '../../src-main/runtimes/link/messages.ts';
+import { MAX_LINE_BYTES } from '../../src-main/runtimes/link/stream.ts';
+
+const LEASE_MS = 8000;
+const BEAT_MS = LEASE_MS / 8;
+
+/** Fake timers cannot be disposed of by themselves. */
+const owned = (timer: NodeJS.Timeout) => ({ [Symbol.dispose]: () => clearTimeout(timer) });
+const clock: Clock = {
+  now: () => Date.now(),
+  monotonic: () => Date.now(),
+  after: (milliseconds, action) => owned(setTimeout(action, milliseconds)),
+  every: (milliseconds, action) => owned(setInterval(action, milliseconds)),
+};
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+/** The delays of a frame's copies. With none, it is lost. */
+const fates = (longest: number) =>
+  fc.array(fc.array(fc.nat(longest), { maxLength: 2 }), { maxLength: 80, size: 'max' });
+const texts = fc.array(fc.string({ unit: 'grapheme', maxLength: 40 }), {
+  minLength: 1,
+  maxLength: 8,
+});
+
+/** Sends texts to a machine that echoes them, over a network that `fateAt` rules. */
+async function converse(sent: string[], fateAt: (elapsed: number) => number[], leases: number) {
+  const began = clock.now();
+  const seen = {
+    visits: 0,
+    served: [] as string[],
+    echoed: [] as string[],
+    servingEnd: 0,
+    initiatingEnd: 0,
+  };
+  const exchangeOf = (machine: string, deliver: (data: Buffer) => void) => {
+    const publish = (_: string, data: Buffer) => {
+      for (const delay of fateAt(clock.now() - began)) setTimeout(deliver, delay, data);
+    };
+    const serve = (_: string, talk: Talk<News>) => {
+      seen.visits++;
+      return {
+        hear: (order: object) => {
+          const { reason } = order as { reason: string };
+          seen.served.push(reason);
+          talk.send({ type: 'notice', text: reason });
+        },
+        broken: () => (seen.servingEnd = clock.now()),
+      };
+    };
+    const line = { maxPayload: MAX_HEADER_BYTES + 50, publish } as unknown as Line;
+    const self = { machine, instance: machine, leaseSecs: LEASE_MS / 1000 };
+    return {
+      self,
+      exchange: new Exchange({ clock, mask: new Mask(), self, line: () => line, serve }),
+    };
+  };
+  const near = exchangeOf('near', (data) => far.exchange.receive('serving', 'near', data));
+  const far: typeof near = exchangeOf('far', (data) =>
+    near.exchange.receive('initiating', 'far', data),
+  );
+  const talk = near.exchange.call(far.self, {
+    hear: (news) => seen.echoed.push((news as { text: string }).text),
+    broken: () => (seen.initiatingEnd = clock.now()),
+  });
+  for (const reason of sent) talk.send({ type: 'cancel', reason });
+  await vi.advanceTimersByTimeAsync(leases * LEASE_MS);
+  vi.clearAllTimers();
+  return seen;
+}
+
+test('a short spell of loss, repeats and disorder loses nothing', async () => {
+  await fc.assert(
+    fc.asyncProperty(texts, fates(BEAT_MS), async (sent, plan) => {
+      const seen = await converse(
+        sent,
+        (elapsed) => (elapsed < LEASE_MS / 2 ? (plan.pop() ?? []) : [1]),
+        2,
+      );
+      expect(seen).toEqual({
+        visits: 1,
+        served: sent,
+        echoed: sent,
+        servingEnd: 0,
+        initiatingEnd: 0,
+      });
+    }),
+    { seed: 7, numRuns: 40 },
+  );
+});
+
+test('whatever the network does, work is served at most once, in order, and the server stops first', async () => {
+  const delays = fc.constantFrom(10, BEAT_MS, LEASE_MS, 3 * LEASE_MS).chain(fates);
+  await fc.assert(
+    fc.asyncProperty(texts, delays, async (sent, plan) => {
+      const seen = await converse(sent, () => plan.pop() ?? [], 20);
+      expect(seen.visits).toBeLessThanOrEqual(1);
+      expect(seen.served).toEqual(sent.slice(0, seen.served.length));
+      expect(seen.echoed).toEqual(seen.served.slice(0, seen.echoed.length));
+      expect(seen.servingEnd > 0).toBe(seen.visits === 1);
+      expect(seen.initiatingEnd).toBeGreaterThan(seen.servingEnd);
+    }),
+    { seed: 7, numRuns: 100 },
+  );
+});
+
+test('a line that never ends breaks the channel at a named bound', () => {
+  const broken = vi.fn();
+  const parts = {
+    clock,
+    leaseMs: LEASE_MS,
+    pieceBytes: () => 1,
+    transmit: vi.fn(),
+    expired: vi.fn(),
+  };
+  using channel = new Channel({ ...parts, side: 'serving' }, { hear: vi.fn(), broken });
+  const piece = Buffer.alloc(MAX_LINE_BYTES / 4, 'x');
+  for (let seq = 0; seq < 6; seq++) channel.receive({ seq, piece, ack: 0, stamp: clock.now() });
+  expect(broken.mock.calls).toEqual([[`A message is over ${MAX_LINE_BYTES} bytes.`]]);
+});

@@ -1,0 +1,229 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { FULL, spawn, tool } from '../sessions/family.ts';
+import { inSeconds } from '../support/dial-in.ts';
+import { answer, identity, soon, startMachine } from './machines.ts';
+import { startNats } from './network.ts';
+
+type Options = Parameters<typeof startMachine>[2];
+
+async function pair(near: Options, far: Options, config?: string) {
+  const nats = await startNats(config);
+  return Promise.all([startMachine(nats, 'laptop', near), startMachine(nats, 'desk', far)]);
+}
+
+const BOSS = identity('boss', 'primary');
+const WORKER = identity('worker', 'worker');
+
+test('work goes by label and by name, over REST, /mcp and /cp, in pieces and without secrets', async () => {
+  const [laptop, desk] = await pair(
+    { agents: { lead: FULL }, identities: [BOSS], secrets: { near: 'secret-of-the-laptop' } },
+    {
+      agents: { coder: { ...FULL, labels: { skill: 'code' }, env: { KEY: '${secret:far}' } } },
+      secrets: { far: 'secret-of-the-desk' },
+    },
+    'max_payload: 4096',
+  );
+  await laptop.sees('local/coder@desk');
+  const long = 'ü€'.repeat(20_000);
+  const prompt = `write a.txt A\nsay ${long} secret-of-the-laptop \nenv KEY`;
+  const work = await laptop.delegations.create({ target: { labels: { skill: 'code' } }, prompt });
+  const outcome = await laptop.outcomeOf(work);
+  expect(outcome).toMatchObject({ to: 'local/coder@desk', result: `${long} [secret] [secret]` });
+  expect(desk.files()).toEqual(['a.txt']);
+  expect(await desk.sessionOf('coder')).toMatchObject({ from: 'operator@laptop' });
+  expect(await laptop.reaches(outcome.session!, 'completed')).toMatchObject({ calls: 1 });
+  const { items } = await laptop.sessions.transcript({ id: outcome.session! });
+  expect(items.map(({ event }) => event)).toContainEqual(
+    expect.objectContaining({ type: 'call', status: 'completed', output: 'Wrote a.txt' }),
+  );
+  expect(laptop.cable.carried() + desk.cable.carried()).not.toContain('secret-of-the');
+
+  const steps = [
+    tool('list_agents'),
+    spawn('coder@desk', tool('message_parent', { message: 'Halfway' })),
+  ];
+  const lead = await laptop.delegations.create({
+    target: { name: 'lead' },
+    prompt: steps.join('\n'),
+  });
+  expect((await laptop.outcomeOf(lead)).result).toMatch(/"name":"coder@desk".*Halfway/s);
+
+  const boss = await laptop.dialIn(BOSS);
+  await boss.delegate('coder@desk', { prompt: 'fail 1 Out of coffee' });
+  expect(await boss.next('cp/delegate_result')).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('Out of coffee') as string,
+  });
+});
+
+test('either person may approve, a note comes back, and a refusal there stays one', async () => {
+  const [laptop, desk] = await pair(
+    {},
+    { agents: { coder: {}, reader: { approval: 'read-only' } } },
+  );
+  const work = await laptop.give('coder@desk', 'write a.txt A', 'write b.txt B', 'write c.txt C');
+  const first = await laptop.nextItem();
+  expect(first).toMatchObject({ agent: 'coder@desk', call: { diffs: [{ after: 'A' }] } });
+  await laptop.inbox.decide({ id: first.id, decision: 'allow' });
+
+  expect(await laptop.nextItem()).toMatchObject({ title: 'Write b.txt' });
+  await desk.inbox.decide({ id: (await desk.nextItem()).id, decision: 'allow' });
+
+  await soon(laptop.nextItem).toMatchObject({ title: 'Write c.txt' });
+  await laptop.inbox.decide({ id: (await laptop.nextItem()).id, decision: 'deny', note: 'Not c' });
+  expect((await laptop.outcomeOf(work)).result).toContain('Not c');
+
+  await laptop.outcomeOf(await laptop.give('reader@desk', 'write d.txt D'));
+  expect(desk.files()).toEqual(['a.txt', 'b.txt']);
+
+  await desk.relink({ approvals: 'here' });
+  const kept = await laptop.give('coder@desk', 'write e.txt E');
+  const transcript = async () =>
+    JSON.stringify(await laptop.sessions.transcript({ id: kept.session }));
+  await soon(transcript).toContain('On desk: Write e.txt waits for approval there.');
+  expect((await laptop.inbox.list()).items).toEqual([]);
+  await desk.inbox.decide({ id: (await desk.nextItem()).id, decision: 'allow' });
+  await laptop.outcomeOf(kept);
+  expect(desk.files()).toContain('e.txt');
+});
+
+test("a child keeps to its parent's rights, and to the limits of both machines", async () => {
+  const [laptop, desk] = await pair(
+    { agents: { careful: { approval: 'read-only' }, thrifty: { ...FULL, limits: { calls: 2 } } } },
+    { agents: { coder: FULL, frugal: { ...FULL, limits: { calls: 1 } } } },
+  );
+  await laptop.sees('local/coder@desk');
+  const run = (agent: string, prompt: string) => laptop.sessions.start({ agent, prompt });
+  const careful = await run('careful', spawn('coder@desk', 'write a.txt A'));
+  const asked = await laptop.nextItem();
+  expect(asked).toMatchObject({ kind: 'call', title: 'Write a.txt' });
+  await laptop.inbox.decide({ id: asked.id, decision: 'deny' });
+  await laptop.reaches(careful.id, 'completed');
+
+  await run('thrifty', spawn('coder@desk', 'write b.txt B\nwrite c.txt C'));
+  const limit = await laptop.nextItem();
+  expect(limit).toMatchObject({ kind: 'limit', agent: 'thrifty' });
+  await laptop.inbox.decide({ id: limit.id, decision: 'deny' });
+  await soon(() => desk.sessionOf('coder')).toMatchObject({ state: 'cancelled' });
+  expect(desk.files()).toEqual(['b.txt']);
+
+  const work = await laptop.give('frugal@desk', 'write d.txt D', 'write e.txt E');
+  const farLimit = await laptop.nextItem();
+  expect(farLimit.title).toMatch(/^On desk: frugal .* limit of 1 tool calls/);
+  expect(desk.files()).toEqual(['b.txt', 'd.txt']);
+  await laptop.inbox.decide({ id: farLimit.id, decision: 'allow' });
+  expect(await laptop.outcomeOf(work)).toMatchObject({ status: 'completed' });
+});
+
+test('pause, step and cancel reach the whole far tree, and paused means that nothing acts', async () => {
+  const [laptop, desk] = await pair({}, { agents: { lead: FULL, coder: FULL } });
+  const busy = join(desk.root, 'busy');
+  writeFileSync(busy, '');
+  const loop = `shell while [ -e ${busy} ]; do sleep 0.02; done &`;
+  const child = [loop, 'write a.txt A', 'write b.txt B', 'write c.txt C'].join('\n');
+  await laptop.operator.breakpoints.create({ path: 'a.txt' });
+  const work = await laptop.give('lead@desk', spawn('coder', child, { thread: 'parent' }));
+  const view = () => laptop.sessions.get({ id: work.session });
+  const holding = (title: string) => ({ state: 'paused', held: [{ call: { title } }] });
+
+  await soon(async () => (await view()).background.join()).toContain('while');
+  expect(await view()).toMatchObject({ state: 'pausing' });
+  rmSync(busy);
+  await soon(view).toMatchObject(holding('coder: Write a.txt'));
+  const far = await desk.sessionOf('coder');
+  expect(far).toMatchObject({ waitsFor: 'initiator' });
+  expect(desk.files()).toEqual([]);
+
+  await laptop.sessions.step({ id: work.session });
+  await soon(view).toMatchObject(holding('coder: Write b.txt'));
+  expect(desk.files()).toEqual(['a.txt']);
+
+  // Leave that comes during the far person's pause is not kept for later.
+  await desk.sessions.pause({ id: far.id });
+  await laptop.sessions.step({ id: work.session });
+  await soon(view).toMatchObject({ held: [] });
+  await soon(() => desk.sessions.get({ id: far.id })).not.toMatchObject({ waitsFor: 'initiator' });
+  await desk.sessions.resume({ id: far.id });
+  await soon(view).toMatchObject(holding('coder: Write b.txt'));
+
+  expect(await laptop.delegations.cancel({ id: work.id })).toMatchObject({ status: 'cancelled' });
+  expect((await desk.sessions.list()).items).toMatchObject([{ live: false }, { live: false }]);
+  expect(desk.files()).toEqual(['a.txt']);
+});
+
+test('far work that no gate holds keeps the session from being paused', async () => {
+  const [laptop, desk] = await pair({}, { agents: { lead: FULL }, identities: [WORKER] });
+  const worker = await desk.dialIn(WORKER);
+  await laptop.operator.breakpoints.create({ path: 'a.txt' });
+  const work = await laptop.give(
+    'lead@desk',
+    spawn('worker', 'Dig', { async: true }),
+    'write a.txt A',
+  );
+  const task = (await worker.next('cp/delegate')) as object;
+  await soon(() => laptop.sessions.get({ id: work.session })).toMatchObject({
+    state: 'pausing',
+    background: ['worker'],
+  });
+  await answer(worker, task, 'Dug');
+  await laptop.reaches(work.session, 'paused');
+});
+
+test('the chain, the depth and the deadline travel with the work, over three machines', async () => {
+  const nats = await startNats();
+  const [laptop, desk, attic] = await Promise.all([
+    startMachine(nats, 'laptop', { identities: [BOSS] }),
+    startMachine(nats, 'desk', { identities: [WORKER] }),
+    startMachine(nats, 'attic', {
+      identities: [WORKER],
+      settings: '[namespaces.local]\nmax_depth = 2',
+    }),
+  ]);
+  const [boss, second, third] = await Promise.all([
+    laptop.dialIn(BOSS),
+    desk.dialIn(WORKER),
+    attic.dialIn(WORKER),
+  ]);
+  await laptop.sees('local/worker@desk', 'local/worker@attic');
+  await desk.sees('local/boss@laptop', 'local/worker@attic');
+  await attic.sees('local/boss@laptop', 'local/worker@desk');
+  expect(await laptop.linked()).toEqual(['local/worker@attic', 'local/worker@desk']);
+  const under = (task: { delegation_id: string; admission: number }) => ({
+    parent_delegation_id: task.delegation_id,
+    parent_admission: task.admission,
+    deadline: inSeconds(100),
+  });
+  type Task = Parameters<typeof under>[0] & { deadline: string };
+
+  const deadline = inSeconds(300);
+  await boss.delegate('worker@desk', { deadline });
+  const task = (await second.next('cp/delegate')) as Task;
+  expect(task).toMatchObject({ from: 'local/boss@laptop' });
+  expect(Math.abs(Date.parse(task.deadline) - Date.parse(deadline))).toBeLessThan(20_000);
+  expect((await second.delegate('boss@laptop', under(task))).error?.message).toContain('cycle');
+
+  await second.delegate('worker@attic', under(task));
+  const subtask = (await third.next('cp/delegate')) as Task;
+  expect(subtask).toMatchObject({ chain: ['local/boss@laptop', 'local/worker@desk'] });
+  expect((await third.delegate('boss@laptop', under(subtask))).error?.message).toContain('depth 3');
+  await answer(third, subtask, 'Done above');
+  expect(await second.next('cp/delegate_result')).toMatchObject({ result: 'Done above' });
+
+  writeFileSync(
+    attic.home.settingsFile,
+    '[namespaces.local]\nmax_depth = 2\nallow_worker_initiation = false\n' +
+      `[[agents]]\n${Object.entries(WORKER)
+        .map(([key, value]) => `${key} = "${value}"`)
+        .join('\n')}`,
+  );
+  await soon(
+    async () => (await third.delegate('boss@laptop', { deadline: inSeconds(-1) })).error?.message,
+  ).toContain('may not initiate');
+  await second.delegate('worker@attic', under(task));
+  expect(await second.next('cp/delegate_result')).toMatchObject({
+    status: 'failed',
+    error: 'attic refused the work: workers may not initiate delegations in local',
+  });
+});
