@@ -24,6 +24,7 @@ export const TEST_PACKAGES = [
   'fonts-dejavu-core',
   'iproute2',
   'procps',
+  'ripgrep',
   'nats-server',
   'openssl',
   'python3-websockets',

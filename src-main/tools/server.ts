@@ -1,12 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { json } from 'node:stream/consumers';
 import { toNodeHandler, type NodeMcpRequestHandler } from '@modelcontextprotocol/node';
 import {
   createMcpHandler,
-  DEFAULT_MAX_REQUEST_BODY_SIZE,
   INTERNAL_ERROR,
   McpServer,
-  PARSE_ERROR,
   SERVER_INFO_META_KEY,
   type AuthInfo,
   type CallToolRequest,
@@ -24,6 +21,7 @@ import { Announcements } from './announcements.ts';
 import { OpenCalls } from './open-calls.ts';
 import { plainCallIn, type PlainCall } from './plain-call.ts';
 import { progressReporter } from './progress.ts';
+import { readJson } from './read-json.ts';
 import { KEEP_ALIVE_MS, Reply } from './reply.ts';
 import { resultOf, type Invocation, type Tool, type ToolCaller, type ToolSource } from './tool.ts';
 
@@ -79,13 +77,9 @@ export class ToolServer implements AsyncDisposable {
     }
     const auth: Credentials = { token, clientId: '', scopes: [], caller };
     let body: unknown;
-    // The library reads, and bounds, a body whose length is unknown or too great.
-    if (method === 'POST' && Number(headers['content-length']) <= DEFAULT_MAX_REQUEST_BODY_SIZE) {
-      body = await json(request).catch(() => undefined);
-      if (body === undefined) {
-        refuseUnreadable(response);
-        return;
-      }
+    if (method === 'POST') {
+      body = await readJson(request, response);
+      if (body === undefined) return;
     }
     const call = plainCallIn(headers, body);
     if (call) return this.#servePlain(call, auth, response);
@@ -182,10 +176,4 @@ function resultOfRefusal(tool: string, { message }: Refusal): CallToolResult {
   const result = resultOf({ kind: 'error', message });
   // A client would hold our structure against the server's output schema, and show only the misfit.
   return tool.includes(SERVER_MARK) ? { content: result.content, isError: true } : result;
-}
-
-function refuseUnreadable(response: ServerResponse): void {
-  response.statusCode = 400;
-  const error = { code: PARSE_ERROR, message: 'Parse error: the request body is not valid JSON' };
-  new Reply(response).end({ id: null, error });
 }

@@ -27,6 +27,15 @@ test('the page has no Node, no inline script, no network, no permission and no w
     opened: false,
   });
 
+  const statuses = await app.evaluate(({ net }) =>
+    Promise.all(
+      ['flotilla/index.html', 'flotilla/..%2f..%2fpackage.json', 'other/index.html'].map(
+        async (address) => (await net.fetch(`app://${address}`)).status,
+      ),
+    ),
+  );
+  expect(statuses).toEqual([200, 404, 404]);
+
   const browserWindow = await app.browserWindow(page);
   const wasStopped = await browserWindow.evaluate(
     ({ webContents }: Electron.BrowserWindow, health) =>
