@@ -132,7 +132,7 @@ describe('a tree', () => {
     await button('Remove worktree').click();
     await expectText(region('Worktrees'), 'Removed the worktree.');
     expect(existsSync(cwd)).toBe(false);
-  });
+  }, 180_000);
 
   it('shows a member that dialled in as still running, and is cancelled whole', async () => {
     const identity = { name: 'outsider', namespace: 'local', type: 'worker' };

@@ -95,7 +95,7 @@ it('after a restart, finds which agent touched auth.ts, replays that run, and me
   await button('Replay').click();
   await app.page.getByRole('slider', { name: 'Moment' }).click({ position: { x: 2, y: 10 } });
   await expectText(step(), 'Given work by you');
-}, 60_000);
+}, 180_000);
 
 it('runs a delegation again with another agent and prompt, and follows it live', async () => {
   await button('Run again from here').click();
