@@ -7,6 +7,7 @@ import { editToLive } from './edit-to-live.ts';
 import { gate } from './gate.ts';
 import { gateway } from './gateway.ts';
 import { history } from './history.ts';
+import { linked } from './linked.ts';
 import { roundTrip } from './round-trip.ts';
 import type { Scenario } from './scenario.ts';
 import { sessionStart } from './session-start.ts';
@@ -25,4 +26,5 @@ export const SCENARIOS: readonly Scenario[] = [
   history,
   transcript,
   cli,
+  linked,
 ];

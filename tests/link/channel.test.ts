@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import type { Clock } from '../../src-main/base/clock.ts';
 import { Mask } from '../../src-main/base/mask.ts';
-import { Channel } from '../../src-main/runtimes/link/channel.ts';
+import { Channel, type ChannelFrame } from '../../src-main/runtimes/link/channel.ts';
 import { Exchange, type Talk } from '../../src-main/runtimes/link/exchange.ts';
 import { MAX_HEADER_BYTES } from '../../src-main/runtimes/link/frame.ts';
 import type { Line } from '../../src-main/runtimes/link/line.ts';
@@ -110,6 +110,19 @@ test('whatever the network does, work is served at most once, in order, and the 
       expect(seen.initiatingEnd).toBeGreaterThan(seen.servingEnd);
     }),
     { seed: 7, numRuns: 100 },
+  );
+});
+
+test('a line that is too long to send breaks the channel, which can still say so', async () => {
+  const transmit = vi.fn<(frame: ChannelFrame) => void>();
+  const parts = { clock, leaseMs: LEASE_MS, pieceBytes: () => 100, transmit, expired: vi.fn() };
+  const broken = (fault = '') => channel.send(fault);
+  using channel: Channel = new Channel({ ...parts, side: 'serving' }, { hear: vi.fn(), broken });
+  channel.receive(Channel.greeting(clock));
+  channel.send('x'.repeat(MAX_LINE_BYTES));
+  await vi.advanceTimersByTimeAsync(0);
+  expect(transmit.mock.lastCall?.[0].piece.toString()).toBe(
+    `A message is over ${MAX_LINE_BYTES} bytes.\n`,
   );
 });
 

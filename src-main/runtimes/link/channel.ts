@@ -24,7 +24,7 @@ export interface ChannelParts {
 export interface ChannelListener {
   /** Each line that the other end sent, once and in order. */
   hear(line: string): void;
-  /** The last that it hears. With no `fault`, the other end was out of reach for a whole lease. */
+  /** The last that it hears, though it may still say why. With no `fault`, the other end was out of reach for a whole lease. */
   broken(fault?: string): void;
 }
 
@@ -70,7 +70,6 @@ export class Channel implements Disposable {
   }
 
   send(line: string): void {
-    if (!this.#listener) return;
     const fault = this.#outflow.write(line);
     if (fault === undefined) this.#flushSoon();
     else queueMicrotask(() => this.#break(fault));
@@ -94,7 +93,7 @@ export class Channel implements Disposable {
     this.#flush();
   }
 
-  /** Sends and hears no more lines. Those that were sent are still delivered. */
+  /** Hears no more lines, and stops its heartbeat once those that it sent are delivered. */
   finish(): void {
     this.#listener = undefined;
   }

@@ -105,7 +105,7 @@ export class Errand implements Hearer<News> {
 
   broken(fault?: string): void {
     const { machine, leaseSecs } = this.#station;
-    this.#talk.send({ type: 'cancel', reason: fault ?? '' });
+    if (fault !== undefined) this.#talk.send({ type: 'cancel', reason: fault });
     this.#conclude({
       status: fault === undefined ? 'target_disconnected' : 'failed',
       error: fault ?? `${machine} was out of reach for longer than its leaseSecs = ${leaseSecs}.`,

@@ -59,7 +59,9 @@ export class Visit implements Hearer<Order> {
 
   broken(fault?: string): void {
     const lease = `leaseSecs = ${this.#host.entry.leaseSecs}`;
-    this.stop('failed', fault ?? `${this.#from} was out of reach for longer than ${lease}.`);
+    if (fault !== undefined) this.stop('failed', fault);
+    else
+      this.stop('target_disconnected', `${this.#from} was out of reach for longer than ${lease}.`);
   }
 
   /** Ends the work if its namespace is no longer shared as it was. */
