@@ -5,13 +5,20 @@ import type { Mask } from './mask.ts';
 export type Log = Pick<Logger, 'debug' | 'info' | 'warn' | 'error'>;
 
 const MAX_LOG_BYTES = 10 * 1024 * 1024;
+const MAX_UNWRITTEN_BYTES = 1024 * 1024;
 
 /** Opens the log with secrets masked. A log that has grown large is set aside as `FILE.1`. */
 export function openLog(file: string, mask: Mask): Log & Disposable {
   if ((statSync(file, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES) {
     renameSync(file, `${file}.1`);
   }
-  const stream = destination({ dest: file, sync: false, mode: 0o600 });
+  // With `sync: false`, pino flushes at exit until it succeeds, which on a full disk is never.
+  const stream = destination({
+    dest: file,
+    sync: true,
+    maxLength: MAX_UNWRITTEN_BYTES,
+    mode: 0o600,
+  });
   // A full disk must not take the fleet down with the log.
   stream.on('error', () => undefined);
   const log = pino({ base: null, hooks: { streamWrite: (line) => mask.text(line) } }, stream);

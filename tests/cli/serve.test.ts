@@ -76,18 +76,29 @@ test('a home in use, a taken port and a missing config each get a clear refusal'
   );
 });
 
-test('a write past a file size limit is refused, and the fleet carries on', async () => {
+test('when no file may grow, a save is refused, and the fleet carries on and can still quit', async () => {
   const home = homeAt(await temporaryFolder());
-  const { child, url } = serve(home.root, '--port', '0');
+  const { child, url, ended } = serve(home.root, '--port', '0');
   const agents = `${await url()}/api/agents`;
   const { key } = await readAdminFile(home);
-  const save = async (bytes: string) => {
+  const headers = { authorization: `Bearer ${key!}` };
+  const limit = (bytes: string) =>
     execFileSync('prlimit', ['--pid', String(child.pid), `--fsize=${bytes}:`]);
-    const headers = { authorization: `Bearer ${key!}` };
+  const save = async () => {
     const body = JSON.stringify({ name: 'coder', command: ['true'] });
     const response = await fetch(agents, { method: 'POST', headers, body });
     return { status: response.status, text: await response.text() };
   };
-  expect(await save('0')).toEqual({ status: 503, text: expect.stringContaining('EFBIG') });
-  expect(await save('unlimited')).toMatchObject({ status: 200 });
+  limit('0');
+  expect(await save()).toEqual({ status: 503, text: expect.stringContaining('EFBIG') });
+  limit('unlimited');
+  expect(await save()).toMatchObject({ status: 200 });
+
+  // History fails to record this, and the log fails to say so.
+  limit('0');
+  await writeAgent(home.workspace, 'coder', {});
+  const status = () => fetch(new URL('status', agents), { headers });
+  await expect.poll(async () => (await status()).text()).toContain('History cannot be written');
+  child.kill('SIGTERM');
+  expect(await ended).toMatchObject({ code: 0 });
 });

@@ -1,7 +1,8 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { parse, stringify } from 'node:querystring';
 import { expect, onTestFinished, test } from 'vitest';
 import type { SessionView } from '../../src-main/api/views.ts';
 import { systemClock } from '../../src-main/base/clock.ts';
@@ -33,7 +34,7 @@ async function serve(env: NodeJS.ProcessEnv) {
     if (!response.ok) throw new Error(await response.text());
     return (await response.json()) as Answer;
   }
-  return { api, end };
+  return { api, end, pid: child.pid! };
 }
 
 /** A process that is none of Flotilla's, and leads a group as an agent does. */
@@ -51,10 +52,9 @@ async function takeOver(folder: string) {
   return spawner;
 }
 
-test('after a SIGKILL the next start ends what was left, and the session can be resumed', async () => {
+function ownMachine() {
   const cwd = sandbox();
   const home = homeAt(join(cwd, 'flotilla'));
-  const records = join(home.state, 'processes');
   const env = {
     ...ownPrograms(join(cwd, 'bin')),
     HOME: cwd,
@@ -62,6 +62,15 @@ test('after a SIGKILL the next start ends what was left, and the session can be 
     FLOTILLA_HOME: home.root,
     FLOTILLA_ADMIN_KEY: ADMIN_KEY,
   };
+  return { cwd, home, env, records: join(home.state, 'processes') };
+}
+
+function writeRecord(folder: string, record: object) {
+  writeFileSync(join(folder, stringify({ ...record })), '');
+}
+
+test('after a SIGKILL the next start ends what was left, and the session can be resumed', async () => {
+  const { cwd, home, env, records } = ownMachine();
   await writeAgent(home.workspace, 'coder', { cwd, approval: 'full' });
   writeFileSync(join(cwd, 'stubborn'), "trap '' TERM HUP; echo $$ > $1; exec sleep 120\n");
 
@@ -87,12 +96,9 @@ test('after a SIGKILL the next start ends what was left, and the session can be 
   // As if a second agent had died, and the system had given its pid to this process.
   const innocent = stranger();
   const record = readdirSync(records)
-    .map((name) => JSON.parse(readFileSync(join(records, name), 'utf8')) as { pid: number })
-    .find(({ pid }) => pid === left[0]);
-  writeFileSync(
-    join(records, '1.json'),
-    JSON.stringify({ ...record, tag: '1', pid: innocent.pid }),
-  );
+    .map((name) => parse(name))
+    .find(({ pid }) => Number(pid) === left[0]);
+  writeRecord(records, { ...record, tag: '1', pid: innocent.pid });
   expect(left.filter(isAlive)).toEqual(left);
 
   const second = await serve(env);
@@ -111,15 +117,30 @@ test('after a SIGKILL the next start ends what was left, and the session can be 
   expect(readdirSync(records)).toEqual([]);
 });
 
+test('a process that was started while nothing could be written is ended too', async () => {
+  const { cwd, env, records } = ownMachine();
+  const first = await serve(env);
+  execFileSync('prlimit', ['--pid', String(first.pid), '--fsize=0:']);
+  const command = ['sh', '-c', `ulimit -S -f unlimited; echo $$ > ${cwd}/pid; exec sleep 120`];
+  const unanswered = first.api('/agents/test', { name: 'mute', command }).catch(() => 'cut');
+  const pid = await pidIn(join(cwd, 'pid'));
+  await expect.poll(() => readdirSync(records)).toHaveLength(1);
+  await first.end('SIGKILL');
+  expect([await unanswered, isAlive(pid)]).toEqual(['cut', true]);
+
+  await serve(env);
+  expect(isAlive(pid)).toBe(false);
+});
+
 test('a process with no mark is known by its pid, start time and boot together', async () => {
   const folder = sandbox();
   const boot = await processTable.boot();
   const [ours, ofAnotherBoot] = [stranger(), stranger()];
   const write = (tag: string, record: object) =>
-    writeFileSync(join(folder, `${tag}.json`), JSON.stringify({ tag, owner: 0, boot, ...record }));
+    writeRecord(folder, { tag, owner: 0, boot, ...record });
   write('1', ours);
   write('2', { ...ofAnotherBoot, boot: 'an earlier one' });
-  writeFileSync(join(folder, '3.json'), '{"tag":"3","pi');
+  writeFileSync(join(folder, '.DS_Store'), '');
 
   await takeOver(folder);
   expect([ours.pid, ofAnotherBoot.pid].map(isAlive)).toEqual([false, true]);
@@ -131,11 +152,8 @@ test("a start on a copy of a running home leaves that home's processes alone", a
   const spawner = await takeOver(join(cwd, 'original'));
   await spawner.spawn({ command: ['sh', '-c', 'echo $$ > pid; exec sleep 120'], cwd });
   const pid = await pidIn(join(cwd, 'pid'));
-  const recorded = () =>
-    readdirSync(join(cwd, 'original')).map((name) =>
-      readFileSync(join(cwd, 'original', name), 'utf8'),
-    );
-  await expect.poll(recorded).toEqual([expect.stringContaining(`"pid":${pid}`)]);
+  const recorded = () => readdirSync(join(cwd, 'original'));
+  await expect.poll(recorded).toEqual([expect.stringContaining(`pid=${pid}&`)]);
   cpSync(join(cwd, 'original'), join(cwd, 'copy'), { recursive: true });
 
   await takeOver(join(cwd, 'copy'));

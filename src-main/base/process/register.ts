@@ -1,5 +1,6 @@
-import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { parse, stringify } from 'node:querystring';
 import { z } from 'zod';
 import type { Clock } from '../clock.ts';
 import type { Log } from '../log.ts';
@@ -8,18 +9,21 @@ import { processTable, type ProcessRow } from './table.ts';
 
 const recordSchema = z.object({
   tag: z.string(),
-  pid: z.int(),
+  pid: z.coerce.number(),
   /** The first process was born between these two times, on the process table's clock. */
-  since: z.number(),
-  until: z.number(),
+  since: z.coerce.number(),
+  until: z.coerce.number(),
   boot: z.string(),
   /** The pid of the Flotilla that started it. */
-  owner: z.int(),
+  owner: z.coerce.number(),
 });
 
 type TreeRecord = z.infer<typeof recordSchema>;
 
-/** A file for each living process tree, from which the next start ends what a killed run left. */
+/**
+ * A file for each living process tree, from which the next start ends what a killed run left.
+ * The record is the file's name, since a full disk still has room for an empty file.
+ */
 export class TreeRegister implements AsyncDisposable {
   readonly #folder: string;
   readonly #boot: string;
@@ -44,9 +48,9 @@ export class TreeRegister implements AsyncDisposable {
 
   /** Keeps the record until `gone`. Nothing waits for the disk, which need not outlast a boot. */
   keep(tree: Omit<TreeRecord, 'boot' | 'owner'>, gone: Promise<unknown>): void {
-    const file = join(this.#folder, `${tree.tag}.json`);
     const record: TreeRecord = { ...tree, boot: this.#boot, owner: process.pid };
-    const keeping = writeFile(file, JSON.stringify(record))
+    const file = join(this.#folder, stringify(record));
+    const keeping = writeFile(file, '')
       .then(() => gone)
       .then(() => rm(file, { force: true }))
       .catch((error: unknown) => this.#log.warn({ err: error }, 'Could not record a process'))
@@ -59,9 +63,9 @@ export class TreeRegister implements AsyncDisposable {
   }
 
   async #endLeftovers(clock: Clock): Promise<void> {
-    const files = (await readdir(this.#folder)).map((name) => join(this.#folder, name));
-    const records = (await Promise.all(files.map(readRecord)))
-      .filter((record) => record !== undefined)
+    const names = await readdir(this.#folder);
+    const records = names
+      .flatMap((name) => recordSchema.safeParse(parse(name)).data ?? [])
       .filter(({ boot }) => boot === this.#boot);
     if (records.length > 0) {
       const since = Math.min(...records.map((record) => record.since));
@@ -72,15 +76,8 @@ export class TreeRegister implements AsyncDisposable {
       if (count > 0) this.#log.warn({ count }, 'Ending the processes that the last run left');
       await leftovers.end(clock);
     }
-    await Promise.all(files.map((file) => rm(file, { force: true })));
+    await Promise.all(names.map((name) => rm(join(this.#folder, name), { force: true })));
   }
-}
-
-/** Undefined for a record that was cut short. */
-function readRecord(file: string): Promise<TreeRecord | undefined> {
-  return readFile(file, 'utf8')
-    .then((text) => recordSchema.parse(JSON.parse(text)))
-    .catch(() => undefined);
 }
 
 /** What tells the processes of a recorded tree, unless that tree must be left alone. */
