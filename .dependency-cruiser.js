@@ -58,7 +58,7 @@ const RULES = [
   {
     name: 'main-imports-no-page-or-test',
     from: { path: '^src-main/' },
-    to: { path: '^(src-renderer|src-preload|tests|scripts|bench)/' },
+    to: { path: '^(src-renderer|src-preload|tests|scripts|bench|soak)/' },
   },
   {
     name: 'client-stands-alone',

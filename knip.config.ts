@@ -8,10 +8,10 @@ export default {
     'scripts/packaging/pack.ts',
     'bin/packaged/main.js',
     'tests/package/{run,vitest.config,*.check}.ts',
-    'bench/run.ts',
+    '{bench,soak}/run.ts',
     'tests/history/cramped.ts',
     'tests/gateway/{odd-server,everything-on-http,conformance-client}.ts',
-    'bench/programs/*.ts',
+    '{bench,soak}/programs/*.ts',
     'tests/support/{agents/scripted-agent.ts,real-agent-host.ts,desktop-tray-spy.cts}',
   ],
   // Loaded by ws; run by scripts/tasks.ts; run by the gateway's tests.

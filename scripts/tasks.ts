@@ -51,6 +51,12 @@ const bench: Task = async (...args) => {
   await node('bench/run.ts', ...args);
 };
 
+const soak: Task = async (...args) => {
+  await installSystemPackages(TEST_PACKAGES);
+  await buildQuietly();
+  await node('soak/run.ts', ...args);
+};
+
 const lint: Task = async () => {
   await tool('prettier', 'prettier', '--check', '.');
   await tool('eslint', 'eslint', '--max-warnings', '0', '.');
@@ -77,6 +83,7 @@ const TASKS: Partial<Record<string, Task>> = {
   // npm runs this before it packs, and to install from git.
   prepare: buildQuietly,
   bench,
+  soak,
   lint,
   check,
   format,
