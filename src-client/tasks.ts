@@ -99,7 +99,8 @@ async function attempt(
 ): Promise<{ status: 'completed' | 'failed'; field: 'result' | 'error'; text: string }> {
   try {
     // Plain JavaScript may return anything, and a server would refuse it and wait on.
-    const text: unknown = (await (work(task) as unknown)) ?? '';
+    const text: unknown = await work(task);
+    if (text === undefined) return { status: 'completed', field: 'result', text: '' };
     if (typeof text === 'string') return { status: 'completed', field: 'result', text };
     throw new TypeError(`A task's result must be a string, and is of type ${typeof text}.`);
   } catch (error) {

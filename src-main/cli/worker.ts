@@ -20,12 +20,14 @@ type Tell = (event: string, message: string, task?: string) => void;
 
 /** Serves tasks until a stop signal, or until the fleet no longer accepts the key. */
 export async function work(command: readonly string[], flags: WorkerFlags): Promise<void> {
-  const { env } = process;
+  const env = { ...process.env };
+  // The spawner's look at the login shell would inherit it.
+  delete process.env.FLOTILLA_KEY;
   const cwd = process.cwd();
   await locate(command[0] ?? '', cwd, env.PATH);
-  const keys = [env.FLOTILLA_KEY, env.FLOTILLA_ADMIN_KEY].map((key) => key?.trim() ?? '');
+  const key = env.FLOTILLA_KEY?.trim() ?? '';
   const mask = new Mask();
-  mask.addAll(keys);
+  mask.addAll([key, env.FLOTILLA_ADMIN_KEY ?? '']);
   await using spawner = new Spawner({ clock, log: pino({ level: 'error' }, process.stderr) });
   const program = new WorkerProgram({ spawner, mask }, { command, cwd, env: keyless(env, mask) });
 
@@ -36,6 +38,7 @@ export async function work(command: readonly string[], flags: WorkerFlags): Prom
   onStopSignal(() => stop.abort());
   try {
     const agent = await joinAsWorker((task) => narrate(task, program, tell), {
+      key,
       labels: flags.label,
       capacity: flags.capacity,
       allowInsecure: flags.allowInsecure,

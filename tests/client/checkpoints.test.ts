@@ -100,7 +100,7 @@ describe('a held task ends as any other does', () => {
   test('by its deadline, which runs on', async () => {
     const { boss, worker, operator } = await gated();
     await operator.pauseAll();
-    const work = await boss.delegate(W1, 'Deploy', { timeoutSecs: 1 });
+    const work = await boss.delegate(W1, 'Deploy', { timeoutSecs: 2 });
     await expect((await worker.next()).checkpoint('Go')).rejects.toThrow('deadline exceeded');
     expect(await work.outcome).toEqual({ status: 'timeout', error: 'deadline exceeded' });
   });

@@ -106,7 +106,7 @@ describe('with a server that has only the plain protocol', () => {
     };
     const options = { ...identity('w1'), url: wireUrl((server.address() as AddressInfo).port) };
     const calls = (method: string) => heard.filter((frame) => frame.method === method);
-    return { options, sockets, heard, calls, forward };
+    return { options, server, sockets, heard, calls, forward };
   }
 
   test('a checkpoint passes at once, and only plain methods are sent', async () => {
@@ -139,17 +139,17 @@ describe('with a server that has only the plain protocol', () => {
 
   test('it drops a server that falls silent, and comes back after longer and longer waits', async () => {
     let answering = true;
-    const { options, sockets, calls, forward } = await plainServer(() => answering, 0.3);
+    const { options, server, heard, calls, forward } = await plainServer(() => answering, 0.3);
     const onRetry = vi.fn<(cause: Error, waitMs: number) => void>();
     const worker = await puppet({ ...options, onRetry });
-    await expect.poll(() => calls('cp/heartbeat').length).toBeGreaterThan(1);
-    forward(1);
-    const task = await worker.next();
+    // Three in a row outlast the lease.
+    const methods = () => heard.map(({ method }) => method).join('');
+    await expect.poll(methods).toContain('cp/heartbeat'.repeat(3));
     answering = false;
+    server.on('connection', (socket) => socket.once('message', () => forward(1)));
+    const task = await worker.next();
     await expect.poll(() => String(task.signal.reason)).toContain('did not answer for 0.3 s');
 
-    await expect.poll(() => calls('cp/register').length).toBeGreaterThan(1);
-    sockets.at(-1)!.terminate();
     await expect.poll(() => onRetry.mock.calls.length).toBeGreaterThan(1);
     const [first, second] = onRetry.mock.calls.map(([, waitMs]) => waitMs);
     expect(first).toBeLessThanOrEqual(250);

@@ -88,7 +88,9 @@ function showKey(format: Format, issued: IssuedKey): void {
   report(format, issued, issued.key);
   if (format.json) return;
   remark(`This key is not shown again. Its agent dials ${issued.url}`);
-  if (issued.env) remark(`For flotilla worker and flotilla/client:\n  ${issued.env}`);
+  // A script that takes the key must not find it in its log.
+  if (issued.env && process.stdout.isTTY)
+    remark(`For flotilla worker and flotilla/client:\n  ${issued.env}`);
 }
 
 function identityIn(typed: string): { namespace: string; name: string } {
