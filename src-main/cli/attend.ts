@@ -1,4 +1,4 @@
-import type { DelegationRecord, DelegationStatus } from '../api/views.ts';
+import type { DelegationRecord, DelegationStatus, SessionView } from '../api/views.ts';
 import { messageOf } from '../base/refusal.ts';
 import { onStopSignal } from '../base/signals.ts';
 import { Story } from './follow.ts';
@@ -12,7 +12,6 @@ const FAILED = 1;
 const EXIT_CODES: Partial<Record<DelegationStatus, number>> = {
   completed: 0,
   target_disconnected: 3,
-  interrupted: 4,
   timeout: 124,
   cancelled: 130,
 };
@@ -43,7 +42,12 @@ export async function attend(start: () => Promise<string>, options: AttendOption
 async function outcomeOf(id: string, screen: Screen, { json }: Format): Promise<DelegationRecord> {
   const narrator = new Narrator(screen, { lead: json ? undefined : id });
   let outcome!: DelegationRecord;
+  let session: SessionView | undefined;
   for await (const fact of new Story(id).toTheEnd()) {
+    if (!session && 'entry' in fact && fact.entry.delegation === id) {
+      session = await get<SessionView>(route`/sessions/${fact.entry.session}`);
+      narrator.meet(session);
+    }
     if (!json || 'item' in fact || 'session' in fact) narrator.tell(fact);
     if ('delegation' in fact) outcome = fact.delegation;
   }

@@ -22,12 +22,18 @@ export class Narrator {
   readonly #names = new Map<string | undefined, string>();
   readonly #states = new Map<string, string>();
   #streamed = '';
+  #leadIsGuest = false;
   /** What another agent has said since its last line break. */
   #unfinished?: { readonly who: string; readonly text: string };
 
   constructor(screen: Screen, options: Options) {
     this.#screen = screen;
     this.#options = options;
+  }
+
+  /** What an agent elsewhere says on its way is progress, and no part of its answer. */
+  meet({ guest }: SessionView): void {
+    this.#leadIsGuest = guest === true;
   }
 
   tell(fact: Fact): void {
@@ -88,7 +94,7 @@ export class Narrator {
     const now = `${state} ${next?.id ?? ''}`;
     const before = this.#states.get(id);
     this.#states.set(id, now);
-    if (before === undefined && delegation === this.#options.lead)
+    if (before === undefined && !session.guest && delegation === this.#options.lead)
       this.#line(`[${agent}] in ${cwd}`);
     if (state !== 'paused' || before === now) return;
     const controls = `flotilla step ${short(id)}, or flotilla resume ${short(id)}`;
@@ -100,7 +106,7 @@ export class Narrator {
     const who = this.#names.get(delegation) ?? short(session);
     const isLead = delegation !== undefined && delegation === this.#options.lead;
     if (event.type === 'text') {
-      if (event.role === 'message') this.#say(who, event.text, isLead);
+      if (event.role === 'message') this.#say(who, event.text, isLead && !this.#leadIsGuest);
     } else if (event.type === 'notice') {
       this.#line(`[${who}] ${event.text}`);
     } else if (event.type === 'call' && event.status !== 'pending') {

@@ -80,12 +80,12 @@ test("an observer hears only its namespace's lobby, until its key is revoked", a
   const { key } = await fleet.operator.keys.create(observer);
   const stream = await listen(fleet, key);
   await (await addWorker(fleet, 'other')).give('elsewhere');
-  const { id } = await fleet.operator.sessions.start({ agent: 'coder', prompt: 'say private' });
-  await fleet.reaches(id, 'completed');
+  await fleet.operator.sessions.start({ agent: 'coder', prompt: 'say private' });
+  const work = await stream.upTo('delegation.ended');
   expect(await fleet.rest('GET', '/openapi.json', undefined, key)).toMatchObject({ status: 403 });
   await fleet.operator.keys.revoke(observer);
 
-  const facts = await stream.rest();
+  const facts = [...work, ...(await stream.rest())];
   const types = facts.map(({ type }) => type).filter((type) => type !== 'delegation.queued');
   expect(types).toEqual(['delegation.started', 'delegation.ended', 'revoked']);
   expect(JSON.stringify(facts)).not.toMatch(/private|elsewhere|other/);

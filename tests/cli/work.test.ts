@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { joinAsWorker } from '../../src-client/index.ts';
 import type { DelegationRecord, SessionView } from '../../src-main/api/views.ts';
 import { startAgent } from '../a2a/agent-server.ts';
 import { DialIn } from '../support/dial-in.ts';
@@ -127,6 +128,28 @@ test('cancel --tree ends what a dial-in worker began, and a lost worker has its 
   await lost.says(ITS_ID);
   await fleet.ok('keys', 'revoke', 'lower');
   expect(await lost.ended).toMatchObject({ code: 3 });
+});
+
+test("a worker's progress stays out of its result", async () => {
+  const key = (await fleet.ok('keys', 'create', 'teller')).trim();
+  const worker = await joinAsWorker(
+    (task) => {
+      task.progress('almost done');
+      return 'done';
+    },
+    {
+      url: `${fleet.url.replace('http', 'ws')}/cp`,
+      key,
+      name: 'teller',
+      extensions: ['checkpoint', 'progress'],
+    },
+  );
+  onTestFinished(() => worker.close());
+  expect(await fleet.run(['run', 'teller', 'go'])).toEqual({
+    code: 0,
+    stdout: 'done\n',
+    stderr: expect.stringContaining('[teller] almost done'),
+  });
 });
 
 test('when its reader leaves, logs -f ends quietly and run sees its work through', async () => {

@@ -16,8 +16,7 @@ The agent is a name from \`flotilla agents\`, labels such as skill=review, or wo
 With no prompt it is read from stdin; a last word of - adds stdin to the words before it.
 The agent's answer goes to stdout, and all else to stderr. Ctrl-C cancels the work.
 
-Exit code: 0 completed, 1 failed or refused, 3 agent lost, 4 interrupted, 124 timed out,
-130 cancelled.`;
+Exit code: 0 completed, 1 failed or refused, 3 agent lost, 124 timed out, 130 cancelled.`;
 
 interface RunOptions extends AttendOptions {
   readonly cwd?: string;
