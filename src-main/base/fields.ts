@@ -17,6 +17,14 @@ export const text = z
   .union([z.string(), z.number(), z.boolean()], 'expected text, a number, true or false')
   .transform(String);
 
+/** How `${secret:NAME}` and `${VAR}` begin. */
+export const REFERENCE = '${';
+
+export const credential = z
+  .string()
+  .includes(REFERENCE, 'keep the value out of the file: store it in Keys and write ${secret:NAME}')
+  .meta({ secret: true });
+
 export const command = z
   .array(text, 'expected a list, such as [my-program, --flag]')
   .refine(([program]) => Boolean(program), 'the list must start with a program');

@@ -55,7 +55,9 @@ export class Timekeeper implements Disposable {
     const session = this.#session;
     const { gate, stillness } = session.checkpoint;
     const limit = session.agent.silenceTimeoutSecs;
-    const excused = gate.holds.length > 0 || session.waitsFor !== undefined || !session.ready;
+    const saysNothing = session.agent.guest === true && session.agent.gate === 'none';
+    const excused =
+      saysNothing || gate.holds.length > 0 || session.waitsFor !== undefined || !session.ready;
     this.#setSilence(excused ? 0 : this.#silentSecs + 1);
     if (this.#silentSecs > limit && !stillness.busy) {
       void session.end('failed', `The agent was silent for over ${limit} s (silenceTimeoutSecs).`);

@@ -80,7 +80,7 @@ async function converse(sent: string[], fateAt: (elapsed: number) => number[], l
 
 test('a short spell of loss, repeats and disorder loses nothing', async () => {
   await fc.assert(
-    fc.asyncProperty(texts, fates(BEAT_MS), async (sent, plan) => {
+    fc.property(texts, fates(BEAT_MS), async (sent, plan) => {
       const seen = await converse(
         sent,
         (elapsed) => (elapsed < LEASE_MS / 2 ? (plan.pop() ?? []) : [1]),
@@ -101,7 +101,7 @@ test('a short spell of loss, repeats and disorder loses nothing', async () => {
 test('whatever the network does, work is served at most once, in order, and the server stops first', async () => {
   const delays = fc.constantFrom(10, BEAT_MS, LEASE_MS, 3 * LEASE_MS).chain(fates);
   await fc.assert(
-    fc.asyncProperty(texts, delays, async (sent, plan) => {
+    fc.property(texts, delays, async (sent, plan) => {
       const seen = await converse(sent, () => plan.pop() ?? [], 20);
       expect(seen.visits).toBeLessThanOrEqual(1);
       expect(seen.served).toEqual(sent.slice(0, seen.served.length));

@@ -171,6 +171,33 @@ test('far work that no gate holds keeps the session from being paused', async ()
   await laptop.reaches(work.session, 'paused');
 });
 
+test('a call two machines away passes all three gates, and its cost comes home', async () => {
+  const nats = await startNats();
+  const [laptop, desk, attic] = await Promise.all([
+    startMachine(nats, 'laptop'),
+    startMachine(nats, 'desk', { agents: { lead: FULL } }),
+    startMachine(nats, 'attic', { agents: { coder: {} } }),
+  ]);
+  await desk.sees('local/coder@attic');
+  const usage = {
+    sessionUpdate: 'usage_update',
+    used: 1,
+    size: 9,
+    cost: { amount: 2, currency: 'USD' },
+  };
+  const child = `send ${JSON.stringify(usage)}\nwrite a.txt A`;
+  const work = await laptop.give('lead@desk', spawn('coder@attic', child));
+  const { id, title } = await laptop.nextItem();
+  expect(title).toBe('coder@attic: Write a.txt');
+  await laptop.sessions.pause({ id: work.session });
+  await laptop.inbox.decide({ id, decision: 'allow' });
+  await laptop.reaches(work.session, 'paused');
+  expect(attic.files()).toEqual([]);
+  await laptop.sessions.resume({ id: work.session });
+  expect(await laptop.reaches(work.session, 'completed')).toMatchObject({ usage: { costUsd: 2 } });
+  expect(attic.files()).toEqual(['a.txt']);
+});
+
 test('the chain, the depth and the deadline travel with the work, over three machines', async () => {
   const nats = await startNats();
   const [laptop, desk, attic] = await Promise.all([

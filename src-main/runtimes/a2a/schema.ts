@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { entryFields, name, text, trustFields } from '../../base/fields.ts';
+import { credential, entryFields, name, REFERENCE, text, trustFields } from '../../base/fields.ts';
 import { labelsOf } from '../../base/labels.ts';
 import { LOCAL_NAMESPACE } from '../../plane/identity.ts';
 
@@ -8,7 +8,6 @@ const MIN_SECS = 0.1;
 const MAX_REFRESH_SECS = 24 * 60 * 60;
 /** Node's fetch gives up by itself after this long. */
 const MAX_TIMEOUT_SECS = 300;
-const REFERENCE = '${';
 
 export const URL_RULE = 'must be an http or https address with no user name or password in it';
 
@@ -17,11 +16,6 @@ export function parseUrl(written: string): URL | undefined {
   const fit = url && ['http:', 'https:'].includes(url.protocol) && !url.username && !url.password;
   return fit ? url : undefined;
 }
-
-const credential = z
-  .string()
-  .includes(REFERENCE, 'keep the value out of the file: store it in Keys and write ${secret:NAME}')
-  .meta({ secret: true });
 
 /** One file in `workspace/a2a-endpoints/`. */
 export const endpointSchema = z

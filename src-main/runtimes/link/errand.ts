@@ -49,6 +49,7 @@ export class Errand implements Hearer<News> {
   readonly #questions = new Map<string, Disposable>();
   #look?: { readonly look: number; readonly seen: (acting: string[]) => void };
   #patience?: Disposable;
+  #hasSpoken = false;
 
   constructor(parts: ErrandParts, work: Delegation, to: Destination) {
     const { exchange, station, offer, member } = to;
@@ -99,6 +100,7 @@ export class Errand implements Hearer<News> {
       case 'tell':
         return this.#tell(news.text);
       default:
+        this.#hasSpoken ||= news.type === 'text';
         return this.#guest.report(news);
     }
   }
@@ -134,6 +136,9 @@ export class Errand implements Hearer<News> {
 
   #conclude({ status, result, error }: Report): void {
     const { router, mask } = this.#parts;
+    // An agent with no session of its own says nothing but its result.
+    if (result && !this.#hasSpoken)
+      this.#guest.report({ type: 'text', role: 'message', text: result });
     router.report(this.#work, mask.data({ status, result, error }));
     this.#close();
   }

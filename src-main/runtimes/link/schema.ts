@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { anyCase, entryFields, name, text } from '../../base/fields.ts';
+import { anyCase, credential, entryFields, name, REFERENCE, text } from '../../base/fields.ts';
 
 const MIN_LEASE_SECS = 1;
 const MAX_LEASE_SECS = 600;
-const REFERENCE = '${';
 
 export const URL_RULE =
   'must be nats://HOST:PORT or tls://HOST:PORT, with no user name or password in it';
@@ -21,19 +20,13 @@ export const machineName = z
 
 export const leaseSecs = z.number().min(MIN_LEASE_SECS).max(MAX_LEASE_SECS);
 
-const credential = z
-  .string()
-  .includes(REFERENCE, 'keep the value out of the file: store it in Keys and write ${secret:NAME}')
-  .meta({ secret: true })
-  .optional();
-
 const auth = z
   .strictObject({
-    token: credential.describe('A token, as ${secret:NAME}.'),
+    token: credential.optional().describe('A token, as ${secret:NAME}.'),
     user: text.optional().describe('A user name. It goes with password.'),
-    password: credential.describe("The user's password, as ${secret:NAME}."),
-    nkey: credential.describe('An NKey seed, as ${secret:NAME}.'),
-    creds: credential.describe('The text of a .creds file, as ${secret:NAME}.'),
+    password: credential.optional().describe("The user's password, as ${secret:NAME}."),
+    nkey: credential.optional().describe('An NKey seed, as ${secret:NAME}.'),
+    creds: credential.optional().describe('The text of a .creds file, as ${secret:NAME}.'),
   })
   .refine(({ user, password }) => !user === !password, 'user and password go together')
   .refine(
@@ -45,7 +38,7 @@ const tls = z
   .strictObject({
     ca: z.string().optional().describe("The path of a private authority's certificate (PEM)."),
     cert: z.string().optional().describe("The path of this machine's certificate (PEM)."),
-    key: credential.describe("That certificate's private key, as ${secret:NAME}."),
+    key: credential.optional().describe("That certificate's private key, as ${secret:NAME}."),
   })
   .refine(({ cert, key }) => !cert === !key, 'cert and key go together');
 

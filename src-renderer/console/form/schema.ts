@@ -95,12 +95,15 @@ export function takesSecrets({ description }: Schema): boolean {
 const SPELLINGS = new Map(
   Object.entries({
     api: 'API',
+    ca: 'CA',
     cwd: 'working folder',
     env: 'environment',
     id: 'ID',
     mcp: 'MCP',
     ms: '(ms)',
+    nkey: 'NKey',
     secs: '(seconds)',
+    tls: 'TLS',
     url: 'URL',
     usd: '(USD)',
   }),

@@ -11,6 +11,8 @@ export function revealHidden(text: string): string {
 
 /** A path inside the folder without the folder; any other path in full. */
 export function pathFrom(folder: string, path: string): string {
-  const inside = path.startsWith(folder) && /^[/\\]./.test(path.slice(folder.length));
+  // A guest has no folder here.
+  const inside =
+    folder !== '' && path.startsWith(folder) && /^[/\\]./.test(path.slice(folder.length));
   return inside ? path.slice(folder.length + 1) : path;
 }
