@@ -12,8 +12,9 @@ const FUSES: Configuration['electronFuses'] = {
   runAsNode: true,
   // Turning this off also drops NODE_EXTRA_CA_CERTS, which they need behind a company's proxy.
   enableNodeOptionsEnvironmentVariable: true,
+  // The page has no cookies, and with this on, a keychain that does not answer holds up the start.
+  enableCookieEncryption: false,
   enableNodeCliInspectArguments: false,
-  enableCookieEncryption: true,
   enableEmbeddedAsarIntegrityValidation: true,
   onlyLoadAppFromAsar: true,
   grantFileProtocolExtraPrivileges: false,

@@ -51,7 +51,7 @@ async function atDesktop(agents?: RealAgents) {
   const keychain = owned.use(await startKeychain({ uid: user.uid, gid: user.gid }));
   const env = { ...user.env, ...keychain.env, DISPLAY: desktop.env.DISPLAY };
   const kept = owned.move();
-  return { ...user, env, desktop, keychain, [Symbol.asyncDispose]: () => kept.disposeAsync() };
+  return { ...user, env, desktop, [Symbol.asyncDispose]: () => kept.disposeAsync() };
 }
 
 const newestSession = ({ api }: Running) =>
@@ -77,7 +77,7 @@ describe('the files', () => {
       [FuseV1Options.RunAsNode]: FuseState.ENABLE,
       [FuseV1Options.EnableNodeOptionsEnvironmentVariable]: FuseState.ENABLE,
       [FuseV1Options.EnableNodeCliInspectArguments]: FuseState.DISABLE,
-      [FuseV1Options.EnableCookieEncryption]: FuseState.ENABLE,
+      [FuseV1Options.EnableCookieEncryption]: FuseState.DISABLE,
       [FuseV1Options.EnableEmbeddedAsarIntegrityValidation]: FuseState.ENABLE,
       [FuseV1Options.OnlyLoadAppFromAsar]: FuseState.ENABLE,
       [FuseV1Options.GrantFileProtocolExtraPrivileges]: FuseState.DISABLE,
@@ -90,6 +90,8 @@ describe('with no display', () => {
     await using user = await userWith();
     await expect(output(['node', '--version'], user)).rejects.toThrow('ENOENT');
     expect(await output(['flotilla', '--version'], user)).toBe(manifest.version);
+    const checkup = JSON.parse(await output(['flotilla', 'doctor', '--json'], user)) as object;
+    expect(checkup).toMatchObject({ home: user.home.root, node: { path: menuCommand() } });
     await expect(output(['flotilla'], user)).rejects.toThrow('There is no display');
   });
 
@@ -171,15 +173,6 @@ describe('at a desktop', () => {
     const renderer = processInfo.find(({ type }) => type === 'renderer')!;
     // Two numbers: it is in a process namespace of its own.
     expect(readFileSync(`/proc/${renderer.id}/status`, 'utf8')).toMatch(/^NSpid:\s+\d+\s+\d+/m);
-  });
-
-  // With cookie encryption fused on, Chromium has business of its own with the keychain.
-  test('the window opens while the keychain hangs', async () => {
-    await using user = await atDesktop();
-    user.keychain.signal('SIGSTOP');
-    const env = { ...user.env, XDG_CURRENT_DESKTOP: 'GNOME' };
-    await using app = await startFlotilla([menuCommand(), WITH_DEVTOOLS], { ...user, env });
-    await (await pageOf(app)).getByRole('button', { name: 'Start the demo' }).waitFor();
   });
 
   test('`flotilla` opens the window, and the keychain keeps a key for the next start', async () => {
