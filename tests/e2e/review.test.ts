@@ -28,8 +28,11 @@ async function review() {
   const request = { agent: 'coder', thread: 'new', prompt: `write page.js ${MARKUP}` };
   const { id } = await app.api<SessionView>('/sessions', request);
   await app.page.evaluate(`location.hash = '/sessions/${id}'`);
+  const view = () => app.api<SessionView>(`/sessions/${id}`);
+  await expect.poll(view).toMatchObject({ live: false });
+  const session = await view();
+  expect(session.error).toBeUndefined();
   await expectState('Completed');
-  const session = await app.api<SessionView>(`/sessions/${id}`);
   writeFileSync(
     join(session.cwd, 'auth.ts'),
     AUTH.replace('> 0;', "> Date.now() &&\n    token.scope === 'api';"),

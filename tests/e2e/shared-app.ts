@@ -44,7 +44,7 @@ export function sharedApp(files: Record<string, string>, fields: Record<string, 
     agents,
     inProject: (name: string) => join(project.root, name),
     /** Stands for whichever launch is running. */
-    app: new Proxy({} as LaunchedApp, { get: (_, key: keyof LaunchedApp) => running[key] }),
+    app: new Proxy({} as LaunchedApp, { get: (_, key): unknown => Reflect.get(running, key) }),
     restart: async () => {
       await running[Symbol.asyncDispose]();
       await launch({ desktop: running.desktop, home: running.home });
