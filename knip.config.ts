@@ -21,6 +21,16 @@ export default {
     /^@modelcontextprotocol\/(conformance|server-.+)$/,
   ],
   // From the system, not from npm.
-  ignoreBinaries: ['micromamba', 'dpkg-query', 'secret-tool', 'Xvfb', 'trayer', 'unshare', 'dunst'],
+  ignoreBinaries: [
+    'micromamba',
+    'nats-server',
+    'openssl',
+    'dpkg-query',
+    'secret-tool',
+    'Xvfb',
+    'trayer',
+    'unshare',
+    'dunst',
+  ],
   ignoreExportsUsedInFile: { interface: true, type: true },
 } satisfies KnipConfig;

@@ -52,12 +52,12 @@ test('each kind of credential comes from the keychain, and a wrong one is named'
     limits: { ...unlimited, conn: -1 },
   });
   const [byToken, byUser, byCreds, attempt] = await Promise.all([
-    startNats('authorization { token: open-sesame }'),
+    startNats('authorization { timeout: 20, token: open-sesame }'),
     startNats(
-      `authorization { users: [{ user: ann, password: open-sesame }, { nkey: ${user.getPublicKey()} }] }`,
+      `authorization { timeout: 20, users: [{ user: ann, password: open-sesame }, { nkey: ${user.getPublicKey()} }] }`,
     ),
     startNats(
-      `operator: "${jwt(operator, operator, { type: 'operator' })}"\nresolver: MEMORY\nresolver_preload: { ${account.getPublicKey()}: "${accountJwt}" }`,
+      `authorization { timeout: 20 }\noperator: "${jwt(operator, operator, { type: 'operator' })}"\nresolver: MEMORY\nresolver_preload: { ${account.getPublicKey()}: "${accountJwt}" }`,
     ),
     tester({ right: 'open-sesame\n', wrong: 'open-barley', seed, creds }),
   ]);

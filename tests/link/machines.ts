@@ -22,8 +22,6 @@ interface MachineOptions {
   link?: object;
 }
 
-export type Machine = Awaited<ReturnType<typeof startMachine>>;
-
 /** A fleet that shares `local`, linked to the server by a cable of its own. */
 export async function startMachine(
   nats: { port: number },

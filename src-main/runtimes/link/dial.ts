@@ -14,7 +14,7 @@ import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
 import { expandFolder } from '../../sessions/folder.ts';
 import { parseUrl, URL_RULE, type LinkEntry } from './schema.ts';
 
-const CONNECT_TIMEOUT_MS = 5000;
+const CONNECT_TIMEOUT_MS = 10_000;
 /** A server that misses two pings counts as gone, which leaves a third of the lease to come back. */
 const PINGS_PER_LEASE = 5;
 /** Less leaves no room beside a frame's header. */
