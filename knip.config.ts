@@ -25,6 +25,7 @@ export default {
     'micromamba',
     'nats-server',
     'openssl',
+    'dpkg',
     'dpkg-query',
     'secret-tool',
     'Xvfb',
