@@ -54,8 +54,8 @@ async function atDesktop(agents?: RealAgents) {
   return { ...user, env, desktop, [Symbol.asyncDispose]: () => kept.disposeAsync() };
 }
 
-const newestSession = ({ api }: Running) =>
-  api<{ items: SessionView[] }>('/sessions').then(({ items }) => items[0]);
+const newestSession = (fleet: Running) =>
+  fleet.api<{ items: SessionView[] }>('/sessions').then(({ items }) => items[0]);
 
 describe('the files', () => {
   test('are all root’s, and only the sandbox’s helper is setuid', async () => {
