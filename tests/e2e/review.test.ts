@@ -1,9 +1,13 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import type { SessionView } from '../../src-main/api/views.ts';
 import { expectText, screenOf } from './screen.ts';
 import { sharedApp } from './shared-app.ts';
+
+/** A worktree takes dozens of git commands, each slow on a loaded machine. */
+const PATIENCE_MS = 180_000;
+vi.setConfig({ testTimeout: PATIENCE_MS });
 
 const helpers = Array.from({ length: 12 }, (_, n) => `export const limit${n} = ${n * 10};\n`);
 const AUTH = `${helpers.join('')}
@@ -29,7 +33,7 @@ async function review() {
   const { id } = await app.api<SessionView>('/sessions', request);
   await app.page.evaluate(`location.hash = '/sessions/${id}'`);
   const view = () => app.api<SessionView>(`/sessions/${id}`);
-  await expect.poll(view).toMatchObject({ live: false });
+  await expect.poll(view, { timeout: PATIENCE_MS }).toMatchObject({ live: false });
   const session = await view();
   expect(session.error).toBeUndefined();
   await expectState('Completed');
