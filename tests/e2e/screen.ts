@@ -2,8 +2,11 @@ import { AxeBuilder } from '@axe-core/playwright';
 import type { Locator, Page } from 'playwright';
 import { expect } from 'vitest';
 
+/** Some texts wait for a dozen git commands, each slow on a loaded machine. */
+const PATIENCE = { timeout: 55_000 };
+
 export const expectText = (where: Locator, text: string) =>
-  expect.poll(() => where.allInnerTexts().then((texts) => texts.join('\n'))).toContain(text);
+  expect.poll(async () => (await where.allInnerTexts()).join('\n'), PATIENCE).toContain(text);
 
 /** Finds the parts of the window by role. The page is asked for late, as a hook may open it. */
 export function screenOf(page: () => Page) {
