@@ -11,6 +11,7 @@ export default {
     '{bench,soak}/run.ts',
     'tests/history/cramped.ts',
     'tests/gateway/{odd-server,everything-on-http,conformance-client}.ts',
+    'tests/security/canned-peer.ts',
     '{bench,soak}/programs/*.ts',
     'tests/support/{agents/scripted-agent.ts,real-agent-host.ts,desktop-tray-spy.cts}',
   ],

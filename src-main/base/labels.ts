@@ -22,6 +22,8 @@ function faultIn(given: unknown): string | undefined {
   if (Object.hasOwn(given, '__proto__')) return '__proto__ cannot be a label';
   const pairs = Object.entries(given);
   if (pairs.length > MAX_LABELS) return `over ${MAX_LABELS} labels`;
+  // A strict JSON reader would refuse every roster that had it.
+  if (pairs.some(([key]) => !key.isWellFormed())) return 'a key holds half a surrogate pair';
   const isLong = (part: unknown): boolean =>
     typeof part === 'string' && exceedsBytes(part, MAX_LABEL_BYTES);
   return pairs.some((pair) => pair.some(isLong)) ? `over ${MAX_LABEL_BYTES} bytes` : undefined;

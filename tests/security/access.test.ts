@@ -96,7 +96,7 @@ test('one namespace cannot list, target, cancel, answer or watch another', async
   const boss = await plane.join('boss');
   const worker = await plane.join('w1', { labels: { skill: 'build', note: 'unseen' } });
   const { result } = await boss.delegate('w1', { delegation_id: 'unseen', prompt: 'unseen' });
-  const work = { delegation_id: 'unseen', admission: result.admission as number };
+  const work = { delegation_id: 'unseen', admission: (result as { admission: number }).admission };
 
   for (const target of [{ name: 'w1' }, { name: 'prod/w1' }, { labels: { skill: 'build' } }]) {
     expect((await stranger.delegate('', { target })).error?.code).toBe(-32004);

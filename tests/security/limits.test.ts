@@ -76,7 +76,9 @@ async function add(unit: string, entry: object) {
   const name = `entry${++names}`;
   await create(unit, { name, ...entry });
   // Left in place, it would go on calling a port that another test may get.
-  onTestFinished(async () => void (await send('DELETE', `/api/${unit}/${name}`)));
+  onTestFinished(async () => {
+    await send('DELETE', `/api/${unit}/${name}`);
+  });
   return name;
 }
 
@@ -158,6 +160,7 @@ describe('/cp', () => {
     ['over 128 labels', labels(129)],
     ['over 1024 bytes', { a: 'x'.repeat(1025) }],
     ['__proto__ cannot be a label', PROTO],
+    ['half a surrogate pair', { '\ud800': 'a' }],
   ])('%s', async (cause, given) => {
     using worker = await DialIn.connect(url, AGENTS.w2.key);
     const { error } = await worker.call('cp/register', registration(AGENTS.w2, { labels: given }));

@@ -1,5 +1,6 @@
 import type {
   ClientContext,
+  InitializeResponse,
   McpServer,
   SetSessionConfigOptionRequest,
 } from '@agentclientprotocol/sdk';
@@ -33,7 +34,7 @@ export async function openConversation(
   { launch, meta, options }: Opening,
 ): Promise<Conversation> {
   // No file or terminal capability: agents that are offered them do not reliably use them.
-  const greeting = await agent.request('initialize', {
+  const greeting: InitializeResponse = await agent.request('initialize', {
     protocolVersion: PROTOCOL_VERSION,
     clientCapabilities: {},
     clientInfo: CLIENT_INFO,
