@@ -58,6 +58,7 @@ export function admit(
     member: undefined,
     session,
     deadline: request.deadline,
+    timeUpAt: undefined,
     startedAt: undefined,
     endedAt: undefined,
     outcome: undefined,

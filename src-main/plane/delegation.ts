@@ -118,6 +118,8 @@ export interface Delegation {
   member?: Member;
   session?: string;
   deadline?: number;
+  /** Its deadline on the clock that never jumps, from when it started. */
+  timeUpAt?: number;
   startedAt?: number;
   endedAt?: number;
   outcome?: Outcome;

@@ -143,11 +143,12 @@ export class Router implements Disposable {
     }
   }
 
-  /** Ends the work whose deadline has passed. */
+  /** Ends the work whose deadline has passed, or would have if the clock had not been put back. */
   expire(): void {
-    const now = this.#parts.clock.now();
+    const { clock } = this.#parts;
+    const [now, elapsed] = [clock.now(), clock.monotonic()];
     for (const work of this.live()) {
-      if ((work.deadline ?? Infinity) <= now) {
+      if ((work.deadline ?? Infinity) <= now || (work.timeUpAt ?? Infinity) <= elapsed) {
         this.#endItself(work, 'deadline', 'timeout', 'deadline exceeded');
       }
     }
@@ -202,6 +203,8 @@ export class Router implements Disposable {
     delegation.to = member.id;
     delegation.startedAt = now;
     if (member.runtime.needsDeadline) delegation.deadline ??= this.#latestDeadline(delegation, now);
+    delegation.timeUpAt =
+      delegation.deadline && this.#parts.clock.monotonic() + delegation.deadline - now;
     member.serving.add(delegation);
     this.#parts.bus.emit('delegation.started', delegation);
     const started = member.runtime.start(delegation);

@@ -15,7 +15,13 @@ function plane(stored = () => Promise.resolve(), settings = '') {
   const bus = new Bus((error) => faults.push(error));
   const roster = new Roster(bus);
   const { policy } = parseSettings(settings, {}).settings;
-  const clock = { ...systemClock, time: 0, now: () => clock.time };
+  const clock = {
+    ...systemClock,
+    time: 0,
+    setBack: 0,
+    now: () => clock.time - clock.setBack,
+    monotonic: () => clock.time,
+  };
   const router = new Router({ roster, bus, clock, policy: () => policy, stored });
   const started: Delegation[] = [];
   const join = (name: string, capacity: number, accepts = true) =>
@@ -115,4 +121,17 @@ test('work that cannot be stored is refused, and never starts', async () => {
   join('w', 1);
   await expect(router.enqueue(request('w')).stored).rejects.toThrow('disk full');
   expect([started, router.liveCount]).toEqual([[], 0]);
+});
+
+test('putting the clock back gives work no more time', () => {
+  const { router, clock, join, request } = plane();
+  join('worker', 1);
+  const work = router.delegate({ ...request('worker'), deadline: 60_000 });
+  clock.setBack = 86_400_000;
+  const statusAt = (time: number) => {
+    clock.time = time;
+    router.expire();
+    return work.status;
+  };
+  expect([59_999, 60_000].map(statusAt)).toEqual(['running', 'timeout']);
 });
