@@ -11,8 +11,9 @@ import { signal } from './processes.ts';
 import { MARKING_SERVER } from './workspace.ts';
 import type { Peers, World } from './world.ts';
 
-const HOUR_MS = 3_600_000;
-const LONGEST_JUMP_MS = 48 * HOUR_MS;
+/** Over max_deadline_secs, so that a deadline from the other side of a jump is refused. */
+const SHORTEST_JUMP_MS = 3_600_000;
+const LONGEST_JUMP_MS = 48 * SHORTEST_JUMP_MS;
 const AGENT = scriptedAgentCommand.join(' ');
 
 export interface FaultParts {
@@ -136,7 +137,9 @@ function save(file: string, text: string): boolean {
 const jump =
   (direction: 1 | -1): Fault =>
   async ({ world: { machine }, dice, lasted }) => {
-    machine.shiftClock(direction * dice.below(LONGEST_JUMP_MS));
+    machine.shiftClock(
+      direction * (SHORTEST_JUMP_MS + dice.below(LONGEST_JUMP_MS - SHORTEST_JUMP_MS)),
+    );
     await lasted();
     machine.shiftClock(0);
     return true;

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { demand } from '../report.ts';
 
 const SLOW_CALL_SECS = 0.1;
+const BACKGROUND_SECS = 0.25;
 
 /**
  * A file that grows by one byte for each call that ran, beside the most that the gate may have let
@@ -20,9 +21,14 @@ export class Marks {
     return statSync(this.file, { throwIfNoEntry: false })?.size ?? 0;
   }
 
-  /** A scripted agent's step. It acts late, so that a pause which is shown too soon is caught. */
+  /** A scripted agent's step, slow enough for a pause or a cancel to find it running. */
   get shellStep(): string {
     return `shell sleep ${SLOW_CALL_SECS}; echo >> ${this.file}`;
+  }
+
+  /** It marks after its call has ended, which catches a pause that is shown too soon. */
+  get backgroundStep(): string {
+    return `shell (sleep ${BACKGROUND_SECS}; echo >> ${this.file}) > /dev/null 2>&1 &`;
   }
 
   /** A step that marks through the gateway. */

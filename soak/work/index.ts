@@ -3,6 +3,7 @@ import { restToWorker, schedule, settings, workflow } from './operator.ts';
 import { mcpToServer, mcpToWorker } from './outside-agent.ts';
 import {
   askingSession,
+  backgroundSession,
   checkpointedWork,
   gatewaySession,
   linkedWork,
@@ -30,6 +31,7 @@ export const LANES: readonly Lane[] = [
     restMs: 500,
     jobs: {
       'session, stepped': steppedSession,
+      'session, in the background': backgroundSession,
       'session, on the gateway': gatewaySession,
       'session, asking': askingSession,
     },

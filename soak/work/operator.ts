@@ -59,7 +59,8 @@ export function insist<Answer extends object>(world: World, route: string): Prom
     const life = await world.machine.life();
     return rest<Answer>(life, route).catch((error: unknown) => {
       const denied = error instanceof Setback && error.kind === 'refused' && !life.doomed;
-      return denied ? Promise.reject(new Violation('stored', error.message)) : shrug(error);
+      if (denied) throw new Violation('stored', error.message);
+      return shrug(error);
     });
   };
   return eventually('keeps working', () => `No answer to ${route}`, ask);

@@ -18,8 +18,8 @@ const MOST_MOVES = 5;
 const HOPELESS_MOVES = 500;
 
 const ONE_AT_A_TIME: UnderWay = { pausing: 1, paused: 0, ended: 0 };
-/** A parent that was restarted works beside the children that it had started. */
-const IN_A_TREE: UnderWay = { ...ONE_AT_A_TIME, pausing: 4 };
+/** Each of a script's four calls may be in the background, or a parent beside three children. */
+const SIDE_BY_SIDE: UnderWay = { ...ONE_AT_A_TIME, pausing: 4 };
 /** Flotilla cannot take back a call that a shared server has: a killed agent's, or a cancelled one. */
 const AT_A_SERVER: UnderWay = { pausing: 2, paused: 1, ended: 2 };
 /** What runs elsewhere may be out of reach when its work ends. */
@@ -38,6 +38,13 @@ export const steppedSession: Job = async (parts) => {
   return drive(parts, session, debugging(parts, session));
 };
 
+export const backgroundSession: Job = async (parts) => {
+  const session = await startLocal(parts, PAUSED, SIDE_BY_SIDE, (marks) =>
+    times(4, marks.backgroundStep),
+  );
+  return drive(parts, session, debugging(parts, session));
+};
+
 export const gatewaySession: Job = async (parts) => {
   const session = await startLocal(parts, PAUSED, AT_A_SERVER, (marks) =>
     times(12, marks.toolStep),
@@ -46,7 +53,7 @@ export const gatewaySession: Job = async (parts) => {
 };
 
 export const sessionTree: Job = async (parts) => {
-  const session = await startLocal(parts, PAUSED, IN_A_TREE, (marks) => {
+  const session = await startLocal(parts, PAUSED, SIDE_BY_SIDE, (marks) => {
     const prompt = ['write child.txt made', ...shellCalls(marks)].join('\n');
     const spawn = { target: { name: 'prompted' }, prompt };
     return ['write parent.txt made', `tool spawn_agent ${JSON.stringify(spawn)}`, marks.shellStep];
@@ -122,10 +129,10 @@ function debugging(
   session: DebuggedSession,
   { steps = true } = {},
 ): Move {
-  let movesLeft = calm ? 1 : MOST_MOVES;
+  let movesLeft = calm ? 2 : MOST_MOVES;
   return async () => {
     if (movesLeft-- <= 0) return session.resume();
-    if (steps && dice.pick([true, true, false])) return session.step();
+    if (steps && (calm ? movesLeft > 0 : dice.pick([true, true, false]))) return session.step();
     await session.resume();
     await sleep(dice.below(LONGEST_LOOK_MS));
     await (calm || dice.below(MOST_MOVES) > 0 ? session.pause() : session.cancel());
