@@ -14,6 +14,7 @@ export type Api = <Result>(path: string, body?: object) => Promise<Result>;
 
 export interface Served {
   readonly address: string;
+  readonly adminKey: string;
   /** A body makes the call a POST. */
   readonly api: Api;
 }
@@ -32,7 +33,7 @@ export async function serve(owner: AsyncDisposableStack, env: NodeJS.ProcessEnv)
     if (!response.ok) throw new Error(`${path}: ${await response.text()}`);
     return (await response.json()) as Result;
   };
-  return { address, api };
+  return { address, adminKey: key, api };
 }
 
 /** The least that a client can do: one prompt, with every request allowed. Gives what was said. */
