@@ -7,10 +7,14 @@ import { PROGRAMS } from './src-main/base/programs.ts';
 const NODE_TARGET = 'node24';
 const BROWSER_TARGET = 'chrome146';
 
+/** All but package.json's `dependencies` is bundled, which starts sooner and installs smaller. */
+const license = { fileName: 'third-party-licenses.md' };
+
 export default defineConfig({
   main: {
     build: {
       target: NODE_TARGET,
+      license,
       rolldownOptions: {
         input: { index: 'src-main/index.ts', cli: 'src-main/cli.ts', ...PROGRAMS },
       },
@@ -31,6 +35,7 @@ export default defineConfig({
     build: {
       target: BROWSER_TARGET,
       minify: true,
+      license,
       // The content policy allows no font from a `data:` address.
       assetsInlineLimit: 0,
       rolldownOptions: { input: resolve('src-renderer/index.html') },

@@ -1,3 +1,5 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
 /** Flotilla's additions to the protocol. A server without them is spoken to plainly. */
 export type Extension = 'checkpoint' | 'progress';
 

@@ -113,6 +113,8 @@ async function openStores(
 ) {
   const home = { ...options.home, settingsFile: configFile ?? options.home.settingsFile };
   owned.use(lockHome(home));
+  // It takes a process of its own, and answers while the rest opens.
+  const keychainOpened = Keychain.open(home);
   await mkdir(home.workspace, { recursive: true });
   const mask = new Mask();
   const log = owned.use(openLog(home.logFile, mask));
@@ -136,7 +138,7 @@ async function openStores(
   );
   const ordersFile = await JsonFile.open(join(home.state, 'orders.json'), ordersSchema, NO_ORDERS);
 
-  const keychain = await Keychain.open(home);
+  const keychain = await keychainOpened;
   const secrets = Secrets.open({ ...base, keychain });
   const identities = Identities.open({ ...base, keychain });
   identities.configure(settings.current.identities);

@@ -11,8 +11,6 @@ import { output, startFlotilla } from './running.ts';
 
 const TSC = join(packageRoot, 'node_modules/typescript/bin/tsc');
 const TSC_FLAGS = ['--strict', '--noEmit', '--module', 'nodenext'];
-/** As any TypeScript project for Node has them. */
-const NODE_TYPES = ['--types', 'node', '--typeRoots', join(packageRoot, 'node_modules/@types')];
 /** It compiles only if the types are there: without them, nothing would be an error. */
 const CLIENT_SCRIPT = `import { joinAsWorker, type WorkerOptions } from 'flotilla/client';
 // @ts-expect-error
@@ -81,7 +79,7 @@ describe.each([
   test.skipIf(global)('`flotilla/client` loads, and has its types', async () => {
     const script = join(cwd, 'worker.ts');
     writeFileSync(script, CLIENT_SCRIPT);
-    await output([process.execPath, TSC, ...TSC_FLAGS, ...NODE_TYPES, script], { cwd });
+    await output([process.execPath, TSC, ...TSC_FLAGS, script], { cwd });
     expect(await output([process.execPath, script], { cwd })).toBe('function');
   });
 });
