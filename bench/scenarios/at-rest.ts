@@ -17,6 +17,8 @@ const SETTLING_MS = 3000;
 /** One whole period of the agents' heartbeats. */
 const IDLE_MS = 15_000;
 
+declare const document: { readonly body: { readonly textContent: string } | null };
+
 interface Started {
   readonly pid: number;
   readonly milliseconds: number;
@@ -85,7 +87,7 @@ async function start(
   const app = await _electron.launch({ executablePath: electronProgram(), args, env });
   const { pid = NaN } = owner.adopt(app.process(), end);
   const page = await app.firstWindow();
-  await page.waitForFunction(`document.body?.innerText.includes('Start the demo')`);
+  await page.waitForFunction(() => document.body?.textContent.includes('Start the demo'));
   return { pid, milliseconds: performance.now() - began };
 }
 
