@@ -1,22 +1,13 @@
-import type { Brief, Cause, Delegation } from '../plane/delegation.ts';
+import type { Delegation } from '../plane/delegation.ts';
 import type { ChangeRecord } from '../registry/change.ts';
 import type { SessionRecord } from '../sessions/view.ts';
-import type { Batch, DelegationRow, Transcribed } from './messages.ts';
-import type { Terms } from './views.ts';
+import { rowOf } from './delegation-row.ts';
+import type { Batch, Transcribed } from './messages.ts';
 
 export const MAX_BACKLOG_MIB = 64;
 const MAX_CHARACTERS = MAX_BACKLOG_MIB * 1024 * 1024;
 /** Stands for the memory that a record takes beyond its content. */
 const RECORD_OVERHEAD = 500;
-
-/** After any other cause, the outcome's error is the words of an agent or a person. */
-const EXPLAINED_BY_FLOTILLA: ReadonlySet<Cause> = new Set([
-  'deadline',
-  'target-lost',
-  'initiator-lost',
-  'unroutable',
-  'shutdown',
-]);
 
 /** What is yet to be written. It holds live delegations, so one that changes twice is sent once. */
 export class Backlog {
@@ -83,38 +74,6 @@ export class Backlog {
     else this.dropped++;
     return hasRoom;
   }
-}
-
-function rowOf(delegation: Delegation): DelegationRow {
-  const { outcome } = delegation;
-  const error = outcome?.error ?? null;
-  const isReason = outcome !== undefined && EXPLAINED_BY_FLOTILLA.has(outcome.cause);
-  return [
-    delegation.id,
-    delegation.alias,
-    delegation.namespace,
-    delegation.initiator.id,
-    delegation.to,
-    delegation.status,
-    delegation.parent?.id ?? null,
-    delegation.rootId,
-    delegation.session ?? null,
-    delegation.createdAt,
-    delegation.startedAt ?? null,
-    delegation.endedAt ?? null,
-    isReason ? error : null,
-    delegation.prompt,
-    outcome?.result ?? null,
-    isReason ? null : error,
-    delegation.usage?.tokens ?? null,
-    delegation.usage?.costUsd ?? null,
-    delegation.brief ? JSON.stringify(termsOf(delegation.brief)) : null,
-  ];
-}
-
-function termsOf({ confinement, ceiling, cwd, thread, parentThread: from }: Brief): Terms {
-  const parentThread = from && { id: from.id, folder: from.folder };
-  return { confinement, ceiling, cwd, thread, parentThread };
 }
 
 /** Names each field, so that nothing which a live view adds, such as a held call, is stored. */

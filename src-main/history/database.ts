@@ -21,9 +21,10 @@ const SETTINGS = `
 export function openDatabase(
   file: string,
   now: number,
+  migrations = MIGRATIONS,
 ): { database: DatabaseSync; notice?: string } {
   try {
-    return { database: connect(file, now) };
+    return { database: connect(file, now, migrations) };
   } catch (error) {
     if (!isSqliteError(error, 'corrupt', 'not-a-database')) throw error;
     const kept = `${file}.damaged-${new Date(now).toISOString().replaceAll(':', '-')}`;
@@ -31,7 +32,7 @@ export function openDatabase(
       if (existsSync(file + suffix)) renameSync(file + suffix, kept + suffix);
     }
     const notice = `The history database was damaged, so a new one was started. It is kept as ${kept}.`;
-    return { database: connect(file, now), notice };
+    return { database: connect(file, now, migrations), notice };
   }
 }
 
@@ -46,22 +47,22 @@ export function inTransaction<Result>(database: DatabaseSync, work: () => Result
   }
 }
 
-function connect(file: string, now: number): DatabaseSync {
+function connect(file: string, now: number, migrations: readonly string[]): DatabaseSync {
   // Made here rather than by SQLite, so that it is never readable by others. The WAL follows suit.
   appendFileSync(file, '', { mode: OWNER_ONLY });
   using onFailure = new DisposableStack();
   const database = onFailure.use(new DatabaseSync(file, { timeout: BUSY_WAIT_MS }));
   const version = Number(database.prepare('PRAGMA user_version').get()?.user_version);
-  if (version > MIGRATIONS.length) {
-    const versions = `schema ${version}; this one reads up to ${MIGRATIONS.length}`;
+  if (version > migrations.length) {
+    const versions = `schema ${version}; this one reads up to ${migrations.length}`;
     const remedy = 'Update Flotilla, or move the file away.';
     throw new Refusal('conflict', `${file} is from a newer Flotilla (${versions}). ${remedy}`);
   }
   chmodSync(file, OWNER_ONLY);
   database.exec(SETTINGS);
   inTransaction(database, () => {
-    for (const migration of MIGRATIONS.slice(version)) database.exec(migration);
-    database.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
+    for (const migration of migrations.slice(version)) database.exec(migration);
+    database.exec(`PRAGMA user_version = ${migrations.length}`);
     interruptUnfinished(database, now);
   });
   onFailure.move();

@@ -2,7 +2,7 @@ import type { DatabaseSync, SQLOutputValue, StatementSync } from 'node:sqlite';
 import type { Mask } from '../base/mask.ts';
 import { Refusal } from '../base/refusal.ts';
 import type { Run } from '../registry/kind.ts';
-import type { DelegationRow } from './messages.ts';
+import { COLUMN, type DelegationRow } from './delegation-row.ts';
 import type { PrivateContent } from './private-content.ts';
 import type { StoredDelegation } from './views.ts';
 
@@ -38,7 +38,14 @@ const RECENT_RUNS = `
       FROM delegations ORDER BY id DESC LIMIT ${RECENT_ROWS}))
   WHERE place <= ? ORDER BY id DESC`;
 
-const [ALIAS, REASON, PROMPT, RESULT, ERROR, TERMS] = [1, 12, 13, 14, 15, 18] as const;
+const MASKED = [
+  COLUMN.alias,
+  COLUMN.terms,
+  COLUMN.reason,
+  COLUMN.prompt,
+  COLUMN.result,
+  COLUMN.error,
+] as const;
 
 export class DelegationTable {
   readonly #database: DatabaseSync;
@@ -56,16 +63,18 @@ export class DelegationTable {
   }
 
   write(row: DelegationRow, privateNamespaces: ReadonlySet<string>): void {
-    const [id, , namespace] = row;
-    for (const column of [ALIAS, REASON, PROMPT, RESULT, ERROR, TERMS]) {
+    for (const column of MASKED) {
       const text = row[column];
       if (text !== null) row[column] = this.#mask.text(text);
     }
-    if (privateNamespaces.has(namespace)) {
-      const [prompt, result, error] = [row[PROMPT], row[RESULT], row[ERROR]];
-      this.#private.set(id, { prompt, result: result ?? undefined, error: error ?? undefined });
-      row[PROMPT] = '';
-      row[RESULT] = row[ERROR] = null;
+    if (privateNamespaces.has(row[COLUMN.namespace])) {
+      this.#private.set(row[COLUMN.id], {
+        prompt: row[COLUMN.prompt],
+        result: row[COLUMN.result] ?? undefined,
+        error: row[COLUMN.error] ?? undefined,
+      });
+      row[COLUMN.prompt] = '';
+      row[COLUMN.result] = row[COLUMN.error] = null;
     }
     this.#upsert.run(...row);
   }

@@ -2,7 +2,7 @@ import type { DatabaseSync } from 'node:sqlite';
 import { excerpt } from '../base/truncate.ts';
 import type { DelegationStatus } from '../plane/delegation.ts';
 import type { DelegationTable } from './delegation-table.ts';
-import type { DelegationRow } from './messages.ts';
+import { COLUMN, type DelegationRow } from './delegation-row.ts';
 import { Statements } from './statements.ts';
 import { Tally, type Ended } from './tally.ts';
 import type { AgentHealth, Failure, HealthWindow, WindowHealth } from './views.ts';
@@ -45,14 +45,22 @@ export class HealthTable {
   count(rows: readonly DelegationRow[]): void {
     const byAgent = new Map<string, Map<number, Tally>>();
     for (const row of rows) {
-      const { 4: agent, 5: status, 10: startedAt, 11: endedAt, 16: tokens, 17: costUsd } = row;
+      const {
+        [COLUMN.agent]: agent,
+        [COLUMN.startedAt]: startedAt,
+        [COLUMN.endedAt]: endedAt,
+      } = row;
       if (startedAt === null || endedAt === null) continue;
       const steps = byAgent.get(agent) ?? new Map<number, Tally>();
       const at = stepOf(endedAt, WINDOWS.hour.stepMs);
       const tally = steps.get(at) ?? new Tally();
       byAgent.set(agent, steps.set(at, tally));
-      const milliseconds = Math.max(0, endedAt - startedAt);
-      tally.count({ verdict: VERDICTS[status], milliseconds, tokens, costUsd });
+      tally.count({
+        verdict: VERDICTS[row[COLUMN.status]],
+        milliseconds: Math.max(0, endedAt - startedAt),
+        tokens: row[COLUMN.tokens],
+        costUsd: row[COLUMN.costUsd],
+      });
     }
     for (const [agent, steps] of byAgent) {
       for (const [at, tally] of steps) this.#store(agent, at, tally.toBytes());

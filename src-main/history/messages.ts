@@ -4,33 +4,9 @@ import type { ChangeRecord } from '../registry/change.ts';
 import type { Run } from '../registry/kind.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord, SessionState } from '../sessions/view.ts';
+import type { DelegationRow } from './delegation-row.ts';
 import type { RitualRun, RunQuery } from './ritual-run.ts';
 import type { AgentHealth, RunPage, StoredDelegation } from './views.ts';
-
-/** A delegation in column order. A tuple crosses threads in much less time than an object. */
-export type DelegationRow = [
-  id: string,
-  alias: string,
-  namespace: string,
-  from: string,
-  to: string,
-  status: DelegationStatus,
-  parentId: string | null,
-  rootId: string,
-  session: string | null,
-  createdAt: number,
-  startedAt: number | null,
-  endedAt: number | null,
-  /** Why Flotilla itself ended it. Unlike the three that follow, this is not content. */
-  reason: string | null,
-  prompt: string,
-  result: string | null,
-  error: string | null,
-  tokens: number | null,
-  costUsd: number | null,
-  /** As JSON. */
-  terms: string | null,
-];
 
 export interface Transcribed {
   readonly namespace: string;

@@ -1,7 +1,7 @@
 import type { HealthFigures } from './views.ts';
 
-/** Times are counted in bins that are each 9% wider than the last, up to seven weeks. */
-const BINS_PER_DOUBLING = 8;
+/** Times are counted in bins that are each under 2% wider than the last, up to seven weeks. */
+const BINS_PER_DOUBLING = 36;
 const BINS = 32 * BINS_PER_DOUBLING;
 
 /** Places in the vector. They are stored, so a change needs a migration. */

@@ -1,4 +1,6 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Tally } from '../../src-main/history/tally.ts';
 import { open } from './open.ts';
 
 const HOUR = 3_600_000;
@@ -47,4 +49,23 @@ test('health is each agent’s own, by window, and the same after a restart', as
   later.world.now = NOW;
   await later.tidy();
   expect(await later.history.health()).toEqual(health);
+});
+
+test('the 95th percentile is within 2% of the exact one', async () => {
+  const times = fc.array(fc.double({ min: 1, max: 1.3, noNaN: true }), { minLength: 20 });
+  await fc.assert(
+    fc.property(times, fc.integer({ min: 0, max: 28 }), (factors, doublings) => {
+      const sorted = factors
+        .map((factor) => Math.round(factor * 2 ** doublings))
+        .sort((a, b) => a - b);
+      const tally = new Tally();
+      for (const milliseconds of sorted) {
+        tally.count({ verdict: 'completed', milliseconds, tokens: null, costUsd: null });
+      }
+      const exact = sorted[Math.ceil(sorted.length * 0.95) - 1]!;
+      const { p95Ms } = new Tally().absorb(tally.toBytes()).figures();
+      expect(Math.abs(p95Ms! / exact - 1)).toBeLessThan(0.02);
+    }),
+    { seed: 1 },
+  );
 });

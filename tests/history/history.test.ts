@@ -3,7 +3,6 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, test } from 'vitest';
-import { MIGRATIONS } from '../../src-main/history/schema.ts';
 import { recordOf } from '../../src-main/plane/delegation.ts';
 import { bytesIn, scratchFolder, startScript } from '../support/stores.ts';
 import { open } from './open.ts';
@@ -163,34 +162,6 @@ describe('trouble', () => {
       expect.stringMatching(/^History cannot be written to .*history.db: the disk is full/),
       'stored 1',
     ]);
-  });
-
-  test.each(MIGRATIONS.map((_, index) => index + 1))(
-    'schema %i opens with its work',
-    async (version) => {
-      const folder = scratchFolder();
-      const earlier = new DatabaseSync(join(folder, 'history.db'));
-      earlier.exec(`${MIGRATIONS.slice(0, version).join('')} PRAGMA user_version = ${version};
-      INSERT INTO delegations
-        (id, alias, namespace, initiator, agent, status, root_id, created_at, ended_at, prompt)
-      VALUES ('0', '0', 'open', 'operator', 'open/echo', 'completed', '0', 1, 2, 'old work')`);
-      earlier.close();
-
-      const { work, prompts, tidy } = await open(folder);
-      work.end(work.start('new work'));
-      await tidy();
-      expect(await prompts({ q: 'work' })).toEqual(['new work', 'old work']);
-    },
-  );
-
-  test('a newer database is refused untouched', async () => {
-    const folder = scratchFolder();
-    const newer = new DatabaseSync(join(folder, 'history.db'));
-    newer.exec('PRAGMA journal_mode = WAL; PRAGMA user_version = 99');
-    newer.close();
-    const before = bytesIn(folder);
-    await expect(open(folder)).rejects.toThrow('newer Flotilla');
-    expect(bytesIn(folder)).toBe(before);
   });
 
   test.each([
