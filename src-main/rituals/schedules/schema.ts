@@ -4,6 +4,8 @@ import { messageOf } from '../../base/refusal.ts';
 import { isOneJob, jobFields, ONE_JOB } from '../job.ts';
 import { Rule } from './rule.ts';
 
+export const UNIT = 'schedules';
+
 export const scheduleSchema = z
   .strictObject({
     ...entryFields,
