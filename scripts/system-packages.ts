@@ -27,6 +27,7 @@ export const TEST_PACKAGES = [
   'ripgrep',
   'nats-server',
   'openssl',
+  'curl',
   'python3-websockets',
 ];
 
