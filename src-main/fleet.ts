@@ -13,6 +13,7 @@ import { newKey } from './base/ids.ts';
 import { JsonFile } from './base/json-file.ts';
 import { openLog } from './base/log.ts';
 import { Mask } from './base/mask.ts';
+import { Spawner } from './base/process/spawner.ts';
 import { Demo } from './demo/demo.ts';
 import { Questions } from './gate/questions.ts';
 import { NO_ORDERS, ordersSchema, StandingOrders } from './gate/standing-orders.ts';
@@ -158,11 +159,11 @@ async function buildCore(
   const router = owned.use(new Router({ ...stores, roster, stored: () => history.flush() }));
   const events = owned.use(new EventLog(bus, clock));
 
-  const acp = owned.use(AcpRuntime.open(stores));
-  const { spawner } = acp;
+  const spawner = owned.use(new Spawner(stores));
   await spawner.takeOver(join(home.state, 'processes'));
+  const acp = owned.use(new AcpRuntime({ ...stores, spawner }));
   const models = new ModelRuntime({ ...stores, userEnvironment: () => spawner.userEnvironment() });
-  const discovery = new Discovery({ ...stores, acp });
+  const discovery = new Discovery({ ...stores, spawner, acp });
 
   const threads = await Threads.open({ ...stores, spawner });
   const orders = new StandingOrders(stores.ordersFile, bus);

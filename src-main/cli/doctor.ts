@@ -3,6 +3,7 @@ import { Bus } from '../base/bus.ts';
 import { systemClock as clock } from '../base/clock.ts';
 import { homeFrom, type Home } from '../base/home.ts';
 import { Mask } from '../base/mask.ts';
+import { Spawner } from '../base/process/spawner.ts';
 import { AcpRuntime } from '../runtimes/acp/runtime.ts';
 import { Discovery } from '../runtimes/discovery/discovery.ts';
 import { describe, type Checkup, type KeychainCheck } from './doctor-report.ts';
@@ -14,9 +15,9 @@ export type OpenKeychain = (home: Home) => Promise<{ readonly status: KeychainCh
 /** Looks at the machine as the Agents screen does. It takes no lock and writes nothing. */
 export async function doctor(openKeychain: OpenKeychain, format: Format): Promise<void> {
   const home = homeFrom(process.env);
-  const log = pino({ level: 'silent' });
-  const base = { home, clock, log, mask: new Mask(), bus: new Bus(console.error) };
-  await using acp = AcpRuntime.open({ ...base, expand: (text) => text });
+  await using spawner = new Spawner({ clock, log: pino({ level: 'silent' }) });
+  const base = { home, clock, spawner, mask: new Mask(), bus: new Bus(console.error) };
+  await using acp = new AcpRuntime({ ...base, expand: (text) => text });
   const discovery = new Discovery({ ...base, acp });
 
   const [agents, git, keychain, port] = await Promise.all([

@@ -4,6 +4,7 @@ import { Bus } from '../../src-main/base/bus.ts';
 import { systemClock } from '../../src-main/base/clock.ts';
 import { homeAt } from '../../src-main/base/home.ts';
 import { Mask } from '../../src-main/base/mask.ts';
+import { Spawner } from '../../src-main/base/process/spawner.ts';
 import type { Call, Verdict } from '../../src-main/gate/call.ts';
 import { AcpRuntime } from '../../src-main/runtimes/acp/runtime.ts';
 import { agentSchema } from '../../src-main/runtimes/agent-schema.ts';
@@ -17,15 +18,18 @@ export function openRuntime(root: string) {
   const mask = new Mask();
   mask.add(SECRET);
   const bus = new Bus((error) => expect.unreachable(String(error)));
-  const runtime = AcpRuntime.open({
+  const owned = new AsyncDisposableStack();
+  const spawner = owned.use(new Spawner({ clock: systemClock, log: silentLog }));
+  const runtime = new AcpRuntime({
     home: homeAt(root),
     bus,
     clock: systemClock,
-    log: silentLog,
+    spawner,
     mask,
     expand: (text) => text.replaceAll('${secret:key}', SECRET),
   });
-  return { runtime, bus };
+  owned.use(runtime);
+  return { runtime, bus, [Symbol.asyncDispose]: () => owned.disposeAsync() };
 }
 
 /** Starts an agent behind a host that allows every call, or with `hold` waits to be told. */
@@ -34,12 +38,12 @@ export function drive(
   { hold = false, conversation }: { hold?: boolean; conversation?: string } = {},
 ) {
   const cwd = sandbox();
-  const { runtime } = openRuntime(join(cwd, 'flotilla'));
+  const opened = openRuntime(join(cwd, 'flotilla'));
   const entry = agentSchema.parse({ name: 'agent', command: scriptedAgentCommand, ...fields });
   const updates: AgentUpdate[] = [];
   const held: { call: Call; answer: (verdict: Verdict) => void }[] = [];
   const losses: string[] = [];
-  const driver = runtime.starter(entry)(
+  const driver = opened.runtime.starter(entry)(
     { session: 's', cwd, conversation },
     {
       report: (update) => updates.push(update),
@@ -53,7 +57,7 @@ export function drive(
   );
   onTestFinished(async () => {
     await driver.stop();
-    await runtime[Symbol.asyncDispose]();
+    await opened[Symbol.asyncDispose]();
   });
   const calls = () => updates.filter((update) => update.type === 'call');
   return {

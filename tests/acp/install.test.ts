@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
@@ -16,17 +16,22 @@ test.each(PRESET_NAMES)('every package of %s is pinned by its hash, and to no ho
   expect(text).not.toContain('"resolved"');
 });
 
-test("a failed install uses the user's registry, says why, and leaves nothing", async () => {
-  const root = sandbox();
-  await using registry = createServer((_request, response) => response.writeHead(404).end());
+async function useRegistry(registry: Server, root: string) {
   await once(registry.listen(0, '127.0.0.1'), 'listening');
   const { port } = registry.address() as AddressInfo;
   vi.stubEnv('npm_config_registry', `http://127.0.0.1:${port}/`);
   vi.stubEnv('npm_config_cache', join(root, 'cache'));
   vi.stubEnv('npm_config_userconfig', join(root, '.npmrc'));
   vi.stubEnv('no_proxy', '127.0.0.1');
-  const { runtime, bus } = openRuntime(root);
-  await using _runtime = runtime;
+  return port;
+}
+
+test("a failed install uses the user's registry, says why, and leaves nothing", async () => {
+  const root = sandbox();
+  await using registry = createServer((_request, response) => response.writeHead(404).end());
+  const port = await useRegistry(registry, root);
+  await using opened = openRuntime(root);
+  const { runtime, bus } = opened;
   const changed = vi.fn();
   bus.on('preset.changed', changed);
 
@@ -39,4 +44,16 @@ test("a failed install uses the user's registry, says why, and leaves nothing", 
   expect(changed).toHaveBeenCalledWith('claude');
   expect(readdirSync(join(root, 'adapters'))).toEqual([]);
   await expect(runtime.install('clod')).rejects.toThrow('Choose from: claude');
+});
+
+test('a quit ends an install that hangs, and leaves nothing', async () => {
+  const root = sandbox();
+  await using registry = createServer();
+  await useRegistry(registry, root);
+  await using opened = openRuntime(root);
+  const failure = opened.runtime.install('claude').catch((error: unknown) => error);
+  await once(registry, 'request');
+  await opened.runtime[Symbol.asyncDispose]();
+  expect(await failure).toBeInstanceOf(Error);
+  expect(readdirSync(join(root, 'adapters'))).toEqual([]);
 });

@@ -38,7 +38,8 @@ export async function installAdapters(presets: readonly PresetName[]) {
   vi.stubEnv('npm_config_userconfig', config ?? join(homedir(), '.npmrc'));
   vi.stubEnv('npm_config_cache', npmCache ?? join(homedir(), '.npm'));
   vi.stubEnv('HOME', CACHE);
-  await using runtime = openRuntime(CACHE).runtime;
+  await using opened = openRuntime(CACHE);
+  const { runtime } = opened;
   await Promise.all(presets.map((name) => runtime.install(name))).finally(() => vi.unstubAllEnvs());
   return cache.adapters;
 }

@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { createHash } from 'node:crypto';
 import { access, cp, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -76,14 +77,18 @@ export class Adapters {
   }
 
   /** The adapter appears whole or not at all. */
-  async install(name: PresetName, onProgress: (progress: Progress) => void): Promise<void> {
+  async install(
+    name: PresetName,
+    onProgress: (progress: Progress) => void,
+    signal?: AbortSignal,
+  ): Promise<void> {
     const { folder, installed, size } = await this.find(name);
     if (installed) return;
     onProgress({ done: 0, total: size });
     const staging = join(this.#root, `${name}.partial`);
     try {
       await cp(resourcePath('adapters', name), staging, { recursive: true });
-      await this.#runNpm(staging, (done) => {
+      await this.#runNpm(staging, signal, (done) => {
         onProgress({ done: Math.min(done, size), total: size });
       });
       await rm(folder, { recursive: true, force: true });
@@ -93,9 +98,14 @@ export class Adapters {
     }
   }
 
-  async #runNpm(cwd: string, onFetched: (count: number) => void): Promise<void> {
+  async #runNpm(
+    cwd: string,
+    signal: AbortSignal | undefined,
+    onFetched: (count: number) => void,
+  ): Promise<void> {
     const program = nodeProgram(npmPath(), ...NPM_CI, NPM_PROGRESS);
-    const tree = await this.#spawner.spawn({ ...program, cwd, inherit: [NPM_SETTINGS] });
+    const tree = await this.#spawner.spawn({ ...program, cwd, inherit: [NPM_SETTINGS], signal });
+    using _onAbort = signal && addAbortListener(signal, () => void tree.stop());
     tree.stdout.resume();
     const errors = new PassThrough();
     const tail = new OutputTail(errors, this.#mask);

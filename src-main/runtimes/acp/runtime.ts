@@ -2,11 +2,10 @@ import { pathToFileURL } from 'node:url';
 import type { Bus } from '../../base/bus.ts';
 import type { Clock } from '../../base/clock.ts';
 import type { Home } from '../../base/home.ts';
-import type { Log } from '../../base/log.ts';
 import type { Mask } from '../../base/mask.ts';
 import type { Environment } from '../../base/process/environment.ts';
 import { nodeProgram } from '../../base/process/node-program.ts';
-import { Spawner, type Program } from '../../base/process/spawner.ts';
+import type { Program, Spawner } from '../../base/process/spawner.ts';
 import { messageOf, Refusal } from '../../base/refusal.ts';
 import type { GateLevel } from '../../plane/member.ts';
 import type { StartDriver } from '../../sessions/driver.ts';
@@ -44,28 +43,23 @@ export interface AcpRuntimeParts {
   readonly home: Home;
   readonly bus: Bus;
   readonly clock: Clock;
-  readonly log: Log;
   readonly mask: Mask;
+  readonly spawner: Spawner;
   /** Fills in `${secret:NAME}`, and `${VAR}` from `env`. */
   readonly expand: (text: string, env: Environment) => string;
 }
 
 /** Runs local agents that speak the Agent Client Protocol. */
 export class AcpRuntime implements AsyncDisposable {
-  readonly spawner: Spawner;
   readonly #parts: AcpRuntimeParts;
   readonly #adapters: Adapters;
   readonly #news = new Map<PresetName, PresetNews>();
   readonly #installs = new Map<PresetName, Promise<void>>();
+  readonly #closing = new AbortController();
 
-  static open(parts: AcpRuntimeParts): AcpRuntime {
-    return new AcpRuntime(parts);
-  }
-
-  private constructor(parts: AcpRuntimeParts) {
+  constructor(parts: AcpRuntimeParts) {
     this.#parts = parts;
-    this.spawner = new Spawner(parts);
-    this.#adapters = new Adapters(parts.home.adapters, this.spawner, parts.mask);
+    this.#adapters = new Adapters(parts.home.adapters, parts.spawner, parts.mask);
   }
 
   gateLevel({ preset }: AgentEntry): GateLevel {
@@ -111,16 +105,16 @@ export class AcpRuntime implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    await this.spawner[Symbol.asyncDispose]();
+    this.#closing.abort();
     await Promise.allSettled(this.#installs.values());
   }
 
   async #install(name: PresetName): Promise<void> {
     let error: string | undefined;
     try {
-      await this.#adapters.install(name, (installing) => {
+      const onProgress = (installing: Progress): void =>
         this.#announce(name, { installing, error });
-      });
+      await this.#adapters.install(name, onProgress, this.#closing.signal);
     } catch (failure) {
       error = messageOf(failure);
       throw failure;
@@ -135,7 +129,7 @@ export class AcpRuntime implements AsyncDisposable {
     { cwd, env: gateEnv, signal }: Omit<Program, 'command'>,
   ): ReturnType<DriverSetup['spawn']> {
     const preset = entry.preset && PRESETS[entry.preset];
-    const user = await this.spawner.userEnvironment();
+    const user = await this.#parts.spawner.userEnvironment();
     const expand = (text: string): string => this.#parts.expand(text, user);
     const expandAll = (values: Record<string, string>): Record<string, string> =>
       Object.fromEntries(Object.entries(values).map(([key, value]) => [key, expand(value)]));
@@ -146,7 +140,7 @@ export class AcpRuntime implements AsyncDisposable {
         ? await this.#adapterProgram(entry.preset)
         : { command: (entry.command ?? []).map(expand), env: {}, modules: undefined };
     const given = expandAll(entry.env);
-    const tree = await this.spawner.spawn({
+    const tree = await this.#parts.spawner.spawn({
       command,
       cwd,
       env: {

@@ -3,6 +3,7 @@ import type { Clock } from '../../base/clock.ts';
 import type { Home } from '../../base/home.ts';
 import type { Mask } from '../../base/mask.ts';
 import { inheritable } from '../../base/process/environment.ts';
+import type { Spawner } from '../../base/process/spawner.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { Adapters } from '../acp/adapters.ts';
 import { PRESET_NAMES, PRESETS, type PresetName } from '../acp/presets/index.ts';
@@ -16,7 +17,8 @@ import { tryAgent } from './trial.ts';
 import type { Login } from './vendor.ts';
 
 export interface DiscoveryParts {
-  readonly acp: AcpRuntime;
+  readonly acp: Pick<AcpRuntime, 'starter'>;
+  readonly spawner: Spawner;
   readonly home: Home;
   readonly clock: Clock;
   readonly mask: Mask;
@@ -30,8 +32,8 @@ export class Discovery {
 
   constructor(parts: DiscoveryParts) {
     this.#parts = parts;
-    this.#adapters = new Adapters(parts.home.adapters, parts.acp.spawner, parts.mask);
-    this.programs = new Programs({ ...parts, spawner: parts.acp.spawner });
+    this.#adapters = new Adapters(parts.home.adapters, parts.spawner, parts.mask);
+    this.programs = new Programs(parts);
   }
 
   findAll(): Promise<Finding[]> {
@@ -39,9 +41,9 @@ export class Discovery {
   }
 
   async find(name: PresetName): Promise<Finding> {
-    const { acp } = this.#parts;
+    const { spawner } = this.#parts;
     const { title, discovery: vendor } = PRESETS[name];
-    const user = await acp.spawner.userEnvironment();
+    const user = await spawner.userEnvironment();
     const [program, login, { version, installed }] = await Promise.all([
       this.programs.find(vendor.program),
       this.#login(name),
@@ -64,11 +66,11 @@ export class Discovery {
 
   /** Runs the vendor's own sign-in in a terminal. Flotilla sees nothing of what happens there. */
   async signIn(name: PresetName): Promise<void> {
-    const { acp, clock } = this.#parts;
+    const { spawner, clock } = this.#parts;
     const { title, inherit } = PRESETS[name];
     const command = await this.#signInCommand(name);
     if (command === undefined) throw new Refusal('conflict', `Install ${title} first.`);
-    const env = inheritable(await acp.spawner.userEnvironment(), inherit);
+    const env = inheritable(await spawner.userEnvironment(), inherit);
     await openTerminal(command, { programs: this.programs, env, clock });
   }
 
@@ -93,7 +95,7 @@ export class Discovery {
   /** It sees the variables that the agent will, so it looks where the agent will. */
   async #login(name: PresetName): Promise<Login> {
     const { inherit, discovery: vendor } = PRESETS[name];
-    const env = inheritable(await this.#parts.acp.spawner.userEnvironment(), inherit);
+    const env = inheritable(await this.#parts.spawner.userEnvironment(), inherit);
     return findLogin(vendor.logins(homedir(), env));
   }
 
