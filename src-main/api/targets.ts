@@ -1,19 +1,12 @@
 import { z } from 'zod';
-import { labelsOf } from '../base/labels.ts';
 import { Refusal } from '../base/refusal.ts';
 import type { Target } from '../plane/delegation.ts';
 import { locate, type Place } from '../plane/locate.ts';
+import { targetSchemaOf } from '../plane/target-schema.ts';
 import type { LocalAgent } from '../sessions/agent.ts';
 import type { ApiParts } from './parts.ts';
 
-export const targetSchema = z
-  .strictObject({
-    name: z.string().optional(),
-    labels: labelsOf(z.string()).optional(),
-  })
-  .refine(({ name, labels }) => (name === undefined) !== (labels === undefined), {
-    error: 'needs exactly one of name and labels',
-  });
+export const targetSchema = targetSchemaOf(z.string());
 
 /** Where nothing matches, a fault in an entry of that name is the likely cause. */
 export function placeOf(

@@ -1,27 +1,13 @@
 import { z } from 'zod';
 import { name, text } from '../base/fields.ts';
-import { labelsOf } from '../base/labels.ts';
 import type { Brief, Delegation, EndedDelegation, Target } from '../plane/delegation.ts';
 import { locate } from '../plane/locate.ts';
 import type { Roster } from '../plane/roster.ts';
 import type { Router } from '../plane/router.ts';
+import { targetSchemaOf } from '../plane/target-schema.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 
-export const target = z
-  .strictObject({
-    name: text
-      .optional()
-      .meta({ roster: 'names' })
-      .describe('An agent, as name or namespace/name.'),
-    labels: labelsOf(text)
-      .optional()
-      .meta({ roster: 'labels' })
-      .describe('Any agent that has all of these.'),
-  })
-  .refine(
-    (given) => (given.name === undefined) !== (given.labels === undefined),
-    'needs exactly one of name and labels',
-  );
+export const target = targetSchemaOf(text);
 
 export const inputValue = z.union([text, z.array(text)], 'expected text or a list');
 export type Inputs = Readonly<Record<string, string | readonly string[]>>;
