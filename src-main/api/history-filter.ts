@@ -1,11 +1,10 @@
 import { z } from 'zod';
-import { ENDINGS } from '../plane/delegation.ts';
+import { STATUSES } from '../plane/delegation.ts';
 
 const MAX_QUERY_CHARS = 1000;
 
 /** A form sends a field that was left blank, which filters nothing. */
 const blank = z.literal('').transform(() => undefined);
-const STATUSES = ['queued', 'running', ...ENDINGS, 'interrupted'] as const;
 
 const time = z
   .union([z.number(), z.string()])

@@ -54,7 +54,7 @@ export async function revive(parts: ApiParts, record: SessionRecord): Promise<Se
   const definition = localAgent(parts, { name: agent }, namespace);
   const turns = await history.delegations({ session: id, limit: TURNS_CONSIDERED });
   const unfinished = turns
-    .filter(({ status }) => status === 'interrupted' || status === 'target_disconnected')
+    .filter(({ status }) => status === 'interrupted')
     .filter((turn) => turn.id >= (record.delegation ?? ''))
     .reverse();
   if (unfinished.some(({ prompt }) => prompt === '')) {

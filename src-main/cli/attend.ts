@@ -12,6 +12,7 @@ const FAILED = 1;
 const EXIT_CODES: Partial<Record<DelegationStatus, number>> = {
   completed: 0,
   target_disconnected: 3,
+  interrupted: 3,
   timeout: 124,
   cancelled: 130,
 };

@@ -9,7 +9,9 @@ export const ENDINGS = [
   'target_disconnected',
 ] as const;
 export type Ending = (typeof ENDINGS)[number];
-export type DelegationStatus = 'queued' | 'running' | Ending | 'interrupted';
+/** `interrupted`: Flotilla quit or was killed before the work ended. */
+export const STATUSES = ['queued', 'running', ...ENDINGS, 'interrupted'] as const;
+export type DelegationStatus = (typeof STATUSES)[number];
 
 /** Valid with exactly one of the two. */
 export interface Target {

@@ -249,7 +249,8 @@ export class Router implements Disposable {
     this.#queue.delete(delegation);
     member?.serving.delete(delegation);
     if (member && session !== undefined) this.#busySessions.delete(session);
-    delegation.status = outcome.status;
+    // The wire has no word for work that a quit cut off, so there it is a lost target.
+    delegation.status = outcome.cause === 'shutdown' ? 'interrupted' : outcome.status;
     delegation.endedAt = this.#parts.clock.now();
     delegation.outcome = outcome;
     const ended = delegation as EndedDelegation;

@@ -59,7 +59,7 @@ export function newLife(mode: Mode, recovery: Recovery): Life {
 
 export function advance(life: Life, input: Input): Step {
   if (life.phase === 'ended') return [life];
-  if (life.end) return input.type === 'gone' ? finish(life, life.end.report) : [life];
+  if (life.end) return windDown(life, life.end, input);
   switch (input.type) {
     case 'turn':
       return beginTurn({ ...life, inTurn: true, unsent: input.prompt });
@@ -120,8 +120,13 @@ function end(life: Life, state: EndState, report: Report): Step {
   return [{ ...life, phase: 'ending', end: { state, report } }, { type: 'stop' }];
 }
 
-/** The last outcome waits for the processes, so that nothing acts after it is told. */
-function finish(life: Life, report: Report): Step {
-  const ended: Life = { ...life, phase: 'ended', inTurn: false };
-  return life.inTurn ? [ended, { type: 'report', report }] : [ended];
+/**
+ * The last outcome waits for the processes, so that nothing acts after it is told. Only a quit
+ * cannot wait: it would take work that is done for interrupted, and lose its result.
+ */
+function windDown(life: Life, { state, report }: End, input: Input): Step {
+  const owed: Effect[] = life.inTurn ? [{ type: 'report', report }] : [];
+  if (input.type === 'gone') return [{ ...life, phase: 'ended', inTurn: false }, ...owed];
+  const quits = input.type === 'end' && input.state === 'interrupted' && state !== 'interrupted';
+  return quits ? [{ ...life, inTurn: false }, ...owed] : [life];
 }

@@ -12,6 +12,7 @@ const input = fc.constantFrom<Input[]>(
   { type: 'lost', cause: 'crashed', crashed: true },
   { type: 'lost', cause: 'not JSON', crashed: false },
   { type: 'end', state: 'cancelled', report: { status: 'cancelled' } },
+  { type: 'end', state: 'interrupted', report: { status: 'cancelled' } },
   { type: 'gone' },
 );
 

@@ -26,6 +26,23 @@ test('a crashed agent comes back under the same id, with its context, pause and 
   });
 });
 
+test('a quit keeps the result of a run whose processes are still being ended', async () => {
+  const before = await family({ boss: FULL });
+  const id = await before.run(['shell trap "" TERM; sleep 60 >/dev/null 2>&1 &', 'say done']);
+  await expect
+    .poll(async () => {
+      const { ending, state } = await before.sessions.get({ id });
+      return ending ?? state;
+    })
+    .toBe('completed');
+  await before.stop();
+
+  const { operator } = await startTestFleet({ root: before.root });
+  expect((await operator.delegations.list({ session: id })).items).toMatchObject([
+    { status: 'completed', result: expect.stringContaining('done') },
+  ]);
+});
+
 test('after a quit, the Inbox offers the session, and its queue runs on', async () => {
   const before = await family({ boss: FULL });
   const id = await before.run(['think-until never'], { mode: 'session' });
@@ -34,6 +51,13 @@ test('after a quit, the Inbox offers the session, and its queue runs on', async 
   await before.stop();
 
   const { operator } = await startTestFleet({ root: before.root });
+  expect((await operator.delegations.list({ session: id })).items).toMatchObject([
+    { status: 'interrupted' },
+    { status: 'interrupted' },
+  ]);
+  expect((await operator.history.health({})).items).toMatchObject([
+    { hour: { failed: 0 }, failures: [] },
+  ]);
   const { items } = await operator.inbox.list();
   expect(items).toMatchObject([{ kind: 'interrupted', session: id }]);
   await operator.inbox.decide({ id: items[0]!.id, decision: 'allow' });
