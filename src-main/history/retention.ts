@@ -21,7 +21,7 @@ const TREE = `
     state NOT IN ('completed', 'failed', 'cancelled') AS unfinished, state
   FROM delegations LEFT JOIN sessions ON sessions.id = session WHERE ${IN_TREE}`;
 
-interface Member {
+interface TreeRow {
   row: number;
   id: string;
   session: string | null;
@@ -82,20 +82,20 @@ export class Retention {
     const next = this.#sql.of(NEXT).get(this.#passed);
     if (!next) return Infinity;
     this.#passed = Number(next.row);
-    const tree = this.#sql.of(TREE).all(String(next.rootId)) as unknown as Member[];
-    const isWanted = ({ session, state, unfinished }: Member): boolean =>
+    const tree = this.#sql.of(TREE).all(String(next.rootId)) as unknown as TreeRow[];
+    const isWanted = ({ session, state, unfinished }: TreeRow): boolean =>
       state === 'interrupted' && offered ? offered.has(session ?? '') : Boolean(unfinished);
-    if (tree.every((member) => (member.endedAt ?? Infinity) < horizon && !isWanted(member))) {
-      for (const member of tree) {
-        this.#remove(member);
-        gone.push(member.row);
+    if (tree.every((work) => (work.endedAt ?? Infinity) < horizon && !isWanted(work))) {
+      for (const work of tree) {
+        this.#remove(work);
+        gone.push(work.row);
       }
     }
     return Number(next.createdAt);
   }
 
   /** A session goes with its last turn. */
-  #remove({ row, id, session }: Member): void {
+  #remove({ row, id, session }: TreeRow): void {
     this.#sql.run('DELETE FROM delegations WHERE rowid = ?', row);
     if (session === null) return;
     this.#sql.run('DELETE FROM calls WHERE delegation = ?', id);

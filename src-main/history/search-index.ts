@@ -1,6 +1,6 @@
 import type { DatabaseSync } from 'node:sqlite';
 import { Statements } from './statements.ts';
-import { fold } from './terms.ts';
+import { fold } from './search-terms.ts';
 
 const PAGES_PER_MERGE = 50;
 

@@ -7,7 +7,7 @@ import type { DelegationQuery } from './messages.ts';
 import type { PrivateContent } from './private-content.ts';
 import type { SearchIndex } from './search-index.ts';
 import { Statements } from './statements.ts';
-import { fold, ftsQueryOf, matchIn, termsOf } from './terms.ts';
+import { fold, ftsQueryOf, matchIn, searchTermsOf } from './search-terms.ts';
 import type { StoredDelegation } from './views.ts';
 
 /** A search reads this many rows, and then lets waiting writes through. */
@@ -49,7 +49,7 @@ export class Search {
   }
 
   async list(query: DelegationQuery): Promise<StoredDelegation[]> {
-    const terms = termsOf(query.q ?? '');
+    const terms = searchTermsOf(query.q ?? '');
     const found: StoredDelegation[] = [];
     for (const rows of this.#candidates(query, terms)) {
       for (const row of rows) {

@@ -8,7 +8,7 @@ export interface ProcessOwner extends DriverHost {
 }
 
 /** One try at running the agent. Once it is replaced, nothing that it says is heard. */
-interface Run {
+interface Attempt {
   readonly stopped: AbortController;
   preparing?: Promise<Launch>;
   driver?: Driver;
@@ -20,7 +20,7 @@ export class AgentProcess {
   readonly #clock: Clock;
   readonly #start: StartDriver;
   readonly #owner: ProcessOwner;
-  #run?: Run;
+  #attempt?: Attempt;
   #stopped: Promise<unknown> = Promise.resolve();
 
   constructor(clock: Clock, start: StartDriver, owner: ProcessOwner) {
@@ -30,49 +30,53 @@ export class AgentProcess {
   }
 
   launch(): void {
-    this.#run = { stopped: new AbortController() };
-    void this.#bringUp(this.#run);
+    this.#attempt = { stopped: new AbortController() };
+    void this.#bringUp(this.#attempt);
   }
 
   relaunch(afterSecs: number): void {
     void this.stop();
     const timer = this.#clock.after(afterSecs * 1000, () => this.launch());
-    this.#run = { stopped: new AbortController(), timer };
+    this.#attempt = { stopped: new AbortController(), timer };
   }
 
   /** Aborts when the agent of this moment is stopped or replaced. */
   get stopped(): AbortSignal {
-    return this.#run?.stopped.signal ?? AbortSignal.abort();
+    return this.#attempt?.stopped.signal ?? AbortSignal.abort();
   }
 
   async prompt(text: string): Promise<'completed' | 'cancelled'> {
-    return (await this.#run?.driver?.prompt(text)) ?? 'cancelled';
+    return (await this.#attempt?.driver?.prompt(text)) ?? 'cancelled';
   }
 
   async background(): Promise<string[]> {
-    return (await this.#run?.driver?.background()) ?? [];
+    return (await this.#attempt?.driver?.background()) ?? [];
   }
 
   async stop(): Promise<void> {
-    const run = this.#run;
-    this.#run = undefined;
-    run?.timer?.[Symbol.dispose]();
-    run?.stopped.abort();
-    this.#stopped = Promise.allSettled([this.#stopped, run?.preparing, run?.driver?.stop()]);
+    const attempt = this.#attempt;
+    this.#attempt = undefined;
+    attempt?.timer?.[Symbol.dispose]();
+    attempt?.stopped.abort();
+    this.#stopped = Promise.allSettled([
+      this.#stopped,
+      attempt?.preparing,
+      attempt?.driver?.stop(),
+    ]);
     await this.#stopped;
   }
 
-  async #bringUp(run: Run): Promise<void> {
+  async #bringUp(attempt: Attempt): Promise<void> {
     const owner = this.#owner;
-    const current = (): boolean => this.#run === run;
+    const current = (): boolean => this.#attempt === attempt;
     const lost = (cause: string, crashed?: boolean): void => {
       if (current()) owner.lost(cause, crashed);
     };
     try {
-      run.preparing = owner.prepare(run.stopped.signal);
-      const [launch] = await Promise.all([run.preparing, this.#stopped]);
+      attempt.preparing = owner.prepare(attempt.stopped.signal);
+      const [launch] = await Promise.all([attempt.preparing, this.#stopped]);
       if (!current()) return;
-      run.driver = this.#start(launch, {
+      attempt.driver = this.#start(launch, {
         report: (update) => {
           if (current()) owner.report(update);
         },
@@ -80,7 +84,7 @@ export class AgentProcess {
           current() ? owner.ask(call, withdrawn) : Promise.resolve({ decision: 'cancelled' }),
         lost,
       });
-      const ready = await run.driver.ready;
+      const ready = await attempt.driver.ready;
       if (current()) owner.ready(ready);
     } catch (error) {
       lost(messageOf(error), true);

@@ -20,6 +20,11 @@ import { askConsent, checkLimits, checkThread, mayLeaveTheGate } from './spawn-r
 import type { Mode } from './view.ts';
 
 const MAX_MESSAGE_BYTES = 64 * 1024;
+const CONTROLS = { pause, step, resume };
+const WHY_NO_SESSION: Partial<Record<Delegation['status'], string>> = {
+  queued: 'has not started yet',
+  running: 'runs outside the gate',
+};
 
 export interface Spawn {
   readonly target: Target;
@@ -50,7 +55,7 @@ declare module '../plane/delegation.ts' {
     /** The agents that a rate limit has made give up this work. */
     readonly handedOverBy?: readonly string[];
     /** The session whose tool call made the work. */
-    readonly spawner?: Session;
+    readonly caller?: Session;
     /** Where the child's messages to its parent go. */
     readonly tell?: (work: Delegation, message: string) => void;
   }
@@ -104,18 +109,21 @@ export class Delegator {
     { target, prompt, ...brief }: Spawn,
     admitted?: (work: Delegation) => void,
   ): Promise<Spawned> {
-    const [parts, spawner, children] = [this.#parts, this.#session, this.#children.all()];
-    checkThread(brief.thread ?? 'auto', children, spawner);
-    if (spawner) checkLimits(parts, spawner, children);
-    const restricted = spawner !== undefined && spawner.judge.approval !== 'full';
-    const withheld = restricted && !spawner.confinement && mayLeaveTheGate(parts, spawner, target);
+    const parts = this.#parts;
+    const caller = this.#session;
+    const children = this.#children.all();
+    checkThread(brief.thread ?? 'auto', children, caller);
+    if (caller) checkLimits(parts, caller, children);
+    // An agent outside the gate is not held to the caller's rights, so the person must agree to it.
+    const restricted = caller !== undefined && caller.judge.approval !== 'full';
+    const withheld = restricted && !caller.confinement && mayLeaveTheGate(parts, caller, target);
     const localOnly = restricted && !withheld;
     const child = await this.#hand(
       { target, prompt, brief: { ...brief, localOnly }, withheld },
       admitted,
     );
     const { work } = child;
-    if (withheld && !work.outcome) this.#consents.set(work, askConsent(parts, spawner, work));
+    if (withheld && !work.outcome) this.#consents.set(work, askConsent(parts, caller, work));
     return { handle: child.handle, assignedTo: child.work.to };
   }
 
@@ -150,9 +158,9 @@ export class Delegator {
     else this.#parts.router.cancel(work, this.#initiator, reason);
   }
 
-  control(handle: string, control: 'pause' | 'step' | 'resume'): Progress {
+  control(handle: string, control: keyof typeof CONTROLS): Progress {
     const session = this.#sessionOf(handle);
-    ({ pause, step, resume })[control](session, 'agent');
+    CONTROLS[control](session, 'agent');
     return progressOf(this.#children.get(handle), session);
   }
 
@@ -208,9 +216,9 @@ export class Delegator {
     request: Pick<DelegationRequest, 'target' | 'prompt'> & Partial<DelegationRequest>,
     admitted?: (work: Delegation) => void,
   ): Promise<Child> {
-    const spawner = this.#session;
-    const parent = spawner?.turn;
-    if (spawner && !(parent && spawner.open)) throw new Refusal('conflict', 'The turn is over.');
+    const caller = this.#session;
+    const parent = caller?.turn;
+    if (caller && !(parent && caller.open)) throw new Refusal('conflict', 'The turn is over.');
     this.#children.makeRoom();
     const tell = (work: Delegation, message: string): void => {
       const child = this.#children.of(work);
@@ -223,10 +231,10 @@ export class Delegator {
       ...request,
       brief: {
         ...request.brief,
-        ceiling: spawner?.judge.approval,
-        confinement: spawner?.confinement,
-        parentThread: spawner?.agent.orchestrates ? undefined : spawner?.thread,
-        spawner,
+        ceiling: caller?.judge.approval,
+        confinement: caller?.confinement,
+        parentThread: caller?.agent.orchestrates ? undefined : caller?.thread,
+        caller,
         tell,
       },
     });
@@ -266,13 +274,7 @@ export class Delegator {
     const { work } = this.#children.get(handle);
     const session = this.#find(work.session ?? '');
     if (session?.open) return session;
-    const why = { queued: 'has not started yet', running: 'runs outside the gate' } as Record<
-      string,
-      string
-    >;
-    throw new Refusal(
-      'conflict',
-      `That work ${why[work.status] ?? 'has ended, and its session with it'}.`,
-    );
+    const why = WHY_NO_SESSION[work.status] ?? 'has ended, and its session with it';
+    throw new Refusal('conflict', `That work ${why}.`);
   }
 }

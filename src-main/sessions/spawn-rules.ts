@@ -8,8 +8,8 @@ import type { SessionParts } from './parts.ts';
 import type { Session } from './session.ts';
 
 /** An agent may name only the threads that its own work has been in. */
-export function checkThread(binding: string, children: readonly Child[], spawner?: Session): void {
-  if (!namesAThread(binding) || spawner?.tree.threads.has(binding)) return;
+export function checkThread(binding: string, children: readonly Child[], caller?: Session): void {
+  if (!namesAThread(binding) || caller?.tree.threads.has(binding)) return;
   if (children.some(({ thread }) => thread?.id === binding)) return;
   const choices = 'auto, new, parent, or the thread of one of your outcomes';
   throw new Refusal('not-found', `thread must be ${choices}.`);
@@ -24,7 +24,7 @@ export function checkLimits(
 ): void {
   const unborn = router
     .queued()
-    .filter((work) => !work.session && work.brief?.spawner?.tree === tree);
+    .filter((work) => !work.session && work.brief?.caller?.tree === tree);
   const sessions = wanted === 'session' ? tree.sessions.length + unborn.toArray().length : 0;
   const fanOut = children.filter(({ work }) => work.parent === turn).length;
   if (tree.budget.admitsChild({ fanOut, sessions })) return;

@@ -4,7 +4,7 @@ import { parse, stringify } from 'node:querystring';
 import { z } from 'zod';
 import type { Clock } from '../clock.ts';
 import type { Log } from '../log.ts';
-import { Members } from './members.ts';
+import { ProcessSet } from './process-set.ts';
 import { processTable, type ProcessRow } from './table.ts';
 
 const recordSchema = z.object({
@@ -71,7 +71,7 @@ export class TreeRegister implements AsyncDisposable {
       const since = Math.min(...records.map((record) => record.since));
       const table = await processTable.read(since);
       const tests = records.flatMap((record) => leftoverTest(record, table) ?? []);
-      const leftovers = new Members(since, (row) => tests.some((belongs) => belongs(row)));
+      const leftovers = new ProcessSet(since, (row) => tests.some((belongs) => belongs(row)));
       const count = leftovers.among(table).length;
       if (count > 0) this.#log.warn({ count }, 'Ending the processes that the last run left');
       await leftovers.end(clock);
@@ -91,7 +91,7 @@ function leftoverTest(
   // Without the first process to vouch for it, the group's number may be a stranger's by now.
   const belongs = (row: ProcessRow): boolean =>
     row.tags.includes(tag) || (first !== undefined && row.group === pid);
-  const startedThisRun = new Members(since, belongs)
+  const startedThisRun = new ProcessSet(since, belongs)
     .among(table)
     .some((row) => row.pid === process.pid);
   return startedThisRun ? undefined : belongs;

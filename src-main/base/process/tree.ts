@@ -2,7 +2,7 @@ import { execFile, spawnSync, type ChildProcessWithoutNullStreams } from 'node:c
 import type { Readable, Writable } from 'node:stream';
 import type { Clock } from '../clock.ts';
 import type { Log } from '../log.ts';
-import { Members } from './members.ts';
+import { ProcessSet } from './process-set.ts';
 import type { ProcessRow } from './table.ts';
 import { within } from './within.ts';
 
@@ -30,13 +30,13 @@ export class ProcessTree {
   readonly #origin: TreeOrigin;
   readonly #clock: Clock;
   readonly #log: Log;
-  readonly #members: Members;
+  readonly #processes: ProcessSet;
   #stopping?: Promise<void>;
   #gone = false;
 
   constructor(origin: TreeOrigin, clock: Clock, log: Log) {
     const { child, tag, since } = origin;
-    this.#members = new Members(
+    this.#processes = new ProcessSet(
       since,
       ({ group, tags }) => group === child.pid || tags.includes(tag),
     );
@@ -57,7 +57,7 @@ export class ProcessTree {
 
   async members(): Promise<ProcessRow[]> {
     // Once the tree is gone, its numbers may be given to strangers.
-    return this.#gone ? [] : this.#members.read();
+    return this.#gone ? [] : this.#processes.read();
   }
 
   /** Closes the input, then asks, then kills. Resolves when nothing is left; never rejects. */
@@ -75,7 +75,7 @@ export class ProcessTree {
   killNow(): void {
     if (this.#gone) return;
     if (this.#needsTaskkill) spawnSync(TASKKILL, this.#taskkillArgs, NO_CONSOLE);
-    this.#members.killNow();
+    this.#processes.killNow();
   }
 
   async #stop(): Promise<void> {
@@ -86,7 +86,7 @@ export class ProcessTree {
     }
     this.stdin.end();
     await within(this.#clock, EXIT_GRACE_MS, this.exited);
-    await this.#members.end(this.#clock);
+    await this.#processes.end(this.#clock);
   }
 
   get #needsTaskkill(): boolean {

@@ -8,7 +8,7 @@ const KILL_PATIENCE_MS = 2500;
 const POLL_MS = 20;
 
 /** The processes that pass a test, and all that descend from them. */
-export class Members {
+export class ProcessSet {
   readonly #since: number;
   readonly #belongs: (row: ProcessRow) => boolean;
   /** Birth times by pid at the last look, so that an orphan with no mark is still known. */
@@ -25,14 +25,14 @@ export class Members {
   }
 
   among(table: readonly ProcessRow[]): ProcessRow[] {
-    const members = new Set(
+    const found = new Set(
       table.filter((row) => this.#belongs(row) || this.#known.get(row.pid) === row.bornAt),
     );
     const children = Map.groupBy(table, ({ parent }) => parent);
     // A set's iteration reaches what is added on the way.
-    for (const { pid } of members) children.get(pid)?.forEach((row) => members.add(row));
-    this.#known = new Map(members.values().map(({ pid, bornAt }) => [pid, bornAt]));
-    return [...members];
+    for (const { pid } of found) children.get(pid)?.forEach((row) => found.add(row));
+    this.#known = new Map(found.values().map(({ pid, bornAt }) => [pid, bornAt]));
+    return [...found];
   }
 
   /** Asks, then kills. Resolves when nothing is left. */
@@ -54,10 +54,10 @@ export class Members {
     const deadline = clock.monotonic() + patience;
     let emptyLooks = 0;
     do {
-      const members = await this.read();
-      if (signal) signalAll(members, signal);
+      const found = await this.read();
+      if (signal) signalAll(found, signal);
       // A process that forks and exits during one look hides from it.
-      emptyLooks = members.length === 0 ? emptyLooks + 1 : 0;
+      emptyLooks = found.length === 0 ? emptyLooks + 1 : 0;
       if (emptyLooks === 2) return true;
       if (emptyLooks === 0) await sleep(POLL_MS);
     } while (emptyLooks > 0 || clock.monotonic() < deadline);

@@ -11,7 +11,7 @@ export function fold(text: string): string {
 }
 
 /** The words and "quoted phrases" that were typed. No other character means anything. */
-export function termsOf(typed: string): string[] {
+export function searchTermsOf(typed: string): string[] {
   const found = fold(typed.toWellFormed()).matchAll(/"([^"]+)"|\S+/g);
   return Array.from(found, ([word, phrase]) => phrase ?? word);
 }
