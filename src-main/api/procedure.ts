@@ -40,6 +40,13 @@ export const byId = z.object({ id: z.string() });
 export const byName = z.object({ name: z.string() });
 export const promptText = z.string().regex(/\S/, 'must not be blank');
 
+const MAX_PAGE = 1000;
+
+/** How many items a list gives. In a query it arrives as text. */
+export function pageLimit(usual: number): z.ZodDefault<z.ZodCoercedNumber<number>> {
+  return z.coerce.number<number>().int().min(1).max(MAX_PAGE).default(usual);
+}
+
 export function found<Thing>(thing: Thing | undefined, description: string): Thing {
   if (thing === undefined) throw new Refusal('not-found', `There is no ${description}.`);
   return thing;

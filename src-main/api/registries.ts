@@ -1,12 +1,11 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
 import type { ApiParts } from './parts.ts';
-import { byName, forOperator, found } from './procedure.ts';
+import { byName, forOperator, found, pageLimit } from './procedure.ts';
 import { entryIn, itemsOf } from './registry-items.ts';
 import type { Item, Source, TestResult } from './registry-views.ts';
 
 const DEFAULT_CHANGES = 100;
-const MAX_CHANGES = 1000;
 
 const entry = byName.loose();
 const draft = z.object({ name: z.string().default('draft') });
@@ -30,7 +29,7 @@ export const registries = {
         .object({
           registry: z.string().optional(),
           name: z.string().optional(),
-          limit: z.coerce.number<number>().int().min(1).max(MAX_CHANGES).default(DEFAULT_CHANGES),
+          limit: pageLimit(DEFAULT_CHANGES),
         })
         .prefault({}),
     )

@@ -3,12 +3,11 @@ import { Refusal } from '../base/refusal.ts';
 import type { RitualRun } from '../history/ritual-run.ts';
 import { recordOf, type Delegation, type DelegationRecord } from '../plane/delegation.ts';
 import { revive } from './interrupted.ts';
-import { byId, byName, forOperator, found } from './procedure.ts';
+import { byId, byName, forOperator, found, pageLimit } from './procedure.ts';
 
 export type { Attempt, RitualRun, RunStatus, StepRecord } from '../history/ritual-run.ts';
 
 const DEFAULT_PAGE = 50;
-const MAX_PAGE = 1000;
 
 export interface WorkflowPort {
   run(
@@ -65,7 +64,7 @@ export const rituals = {
       z.object({
         unit: z.enum(['schedules', 'workflows', 'channels']),
         name: z.string().optional(),
-        limit: z.coerce.number<number>().int().min(1).max(MAX_PAGE).default(DEFAULT_PAGE),
+        limit: pageLimit(DEFAULT_PAGE),
       }),
     )
     .handler(async ({ context, input }) => ({

@@ -102,7 +102,6 @@ function writerIn({ sessions }: ApiParts, folder: string): Session | undefined {
     .find(({ checkpoint, cwd }) => checkpoint.writing && isInside(folder, realPathOf(cwd, '.')));
 }
 
-function inUse(session: Session, state: string, advice: string): Refusal {
-  const { id, agent } = session.view();
-  return new Refusal('conflict', `Session ${id} (${agent}) ${state}. ${advice} first.`);
+function inUse({ id, agent }: Session, state: string, advice: string): Refusal {
+  return new Refusal('conflict', `Session ${id} (${agent.name}) ${state}. ${advice} first.`);
 }

@@ -25,11 +25,19 @@ export class Commander implements Disposable {
 
   async run(id: CommandId): Promise<void> {
     const { route }: Command = COMMANDS[id];
-    if (route) this.#window.show(route);
-    else if (id === 'quit') app.quit();
-    else if (id !== 'pauseAll' && id !== 'resumeAll' && id !== 'cancelAll') this.#passOn(id);
-    else if (id !== 'cancelAll' || (await confirmCancelAll()))
-      await (await this.#started)?.operator[id]();
+    if (route) return this.#window.show(route);
+    switch (id) {
+      case 'quit':
+        return app.quit();
+      case 'pauseAll':
+      case 'resumeAll':
+        return this.#tellFleet(id);
+      case 'cancelAll':
+        if (await confirmCancelAll()) await this.#tellFleet(id);
+        return;
+      default:
+        return this.#passOn(id);
+    }
   }
 
   offer(ids: readonly CommandId[]): void {
@@ -45,6 +53,10 @@ export class Commander implements Disposable {
 
   [Symbol.dispose](): void {
     globalShortcut.unregisterAll();
+  }
+
+  async #tellFleet(procedure: 'pauseAll' | 'resumeAll' | 'cancelAll'): Promise<void> {
+    await (await this.#started)?.operator[procedure]();
   }
 
   #passOn(id: CommandId): void {
