@@ -3,7 +3,9 @@ import { toNodeHandler, type NodeMcpRequestHandler } from '@modelcontextprotocol
 import {
   createMcpHandler,
   INTERNAL_ERROR,
+  INVALID_PARAMS,
   McpServer,
+  ProtocolError,
   SERVER_INFO_META_KEY,
   type AuthInfo,
   type CallToolRequest,
@@ -107,7 +109,10 @@ export class ToolServer implements AsyncDisposable {
     response.once('close', call.cancel);
     const answer = await this.#call(token, params, { caller, signal, progress }).then(
       (result) => ({ id, result: newest ? inNewestForm(result) : result }),
-      () => ({ id, error: { code: INTERNAL_ERROR, message: "It failed; see Flotilla's log." } }),
+      (error: unknown) => {
+        const { code, message } = error as ProtocolError;
+        return { id, error: { code, message } };
+      },
     );
     response.off('close', call.cancel);
     reply.end(answer);
@@ -137,6 +142,7 @@ export class ToolServer implements AsyncDisposable {
     return mcp;
   }
 
+  /** Rejects only with a `ProtocolError`. All that a model could act on is a result instead. */
   async #call(
     token: string,
     params: CallToolRequest['params'],
@@ -145,16 +151,22 @@ export class ToolServer implements AsyncDisposable {
     const { caller, signal, progress } = invocation;
     const { tool: name, input } = realCall(params.name, params.arguments ?? {});
     using _stillHere = this.#parts.clock.every(PROGRESS_EVERY_MS, () => progress());
+    let tool: Tool | undefined;
     try {
       this.#openCalls.requireRoom(token);
       requireShallow(input, 'An argument');
-      const tool = await this.#find(name, caller);
-      const act = (): Promise<CallToolResult> => tool.run(input, invocation);
+      tool = await this.#find(name, caller);
+      const act = tool.run.bind(tool, input, invocation);
       return await (caller.session?.useTool(toolCall(name, input), act, signal) ?? act());
     } catch (error) {
-      if (error instanceof Refusal) return resultOfRefusal(name, error);
-      if (!signal.aborted) this.#parts.log.error({ err: error, tool: name }, 'a tool failed');
-      throw error;
+      if (!(error instanceof Refusal)) {
+        if (!signal.aborted) this.#parts.log.error({ err: error, tool: name }, 'a tool failed');
+        throw new ProtocolError(INTERNAL_ERROR, "It failed; see Flotilla's log.");
+      }
+      // MCP makes an unknown tool a protocol error. Inside `call_tool` it is only a wrong argument.
+      const isUnknown = !tool && error.kind === 'not-found' && name === params.name;
+      if (isUnknown) throw new ProtocolError(INVALID_PARAMS, error.message);
+      return resultOfRefusal(name, error);
     }
   }
 

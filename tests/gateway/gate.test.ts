@@ -58,7 +58,7 @@ test('only those to whom a server is given can list or call it', async () => {
     await fleet.outsider({}, await keyOf('editor', 'elsewhere')),
   ]) {
     expect((await client.names()).join()).not.toContain('odd__');
-    expect(await client.text('odd__pid')).toContain('There is no tool');
+    await expect(client.text('odd__pid')).rejects.toThrow('There is no tool');
     expect(await client.text('call_tool', { name: 'odd__pid' })).toContain('There is no tool');
   }
   expect(fleet.diary()).toEqual([]);
@@ -71,7 +71,7 @@ test('a community entry is not started before approval, and names that lead nowh
   expect((await fleet.test(entry)).status).toBe(403);
   const client = await fleet.insider();
   expect(await client.names()).not.toContain('odd__pid');
-  expect(await client.text('odd__pid')).toContain('you have not approved');
+  await expect(client.text('odd__pid')).rejects.toThrow('you have not approved');
   await eventually(() => fleet.transcript(client.id)).toMatch(
     /not approved.*no MCP server..."?gone/,
   );
@@ -101,7 +101,7 @@ test('an agent with many tools searches, and the lists bind searching and callin
   ]);
   expect(await client.text(tools[0]!.name)).toBe('dots');
   for (const name of ['odd__crash', 'odd__grow']) {
-    expect(await client.text(name)).toContain('There is no tool');
+    await expect(client.text(name)).rejects.toThrow('There is no tool');
     expect(await client.text('call_tool', { name })).toContain('There is no tool');
   }
   expect(await client.text('call_tool', { name: 'list_agents' })).toContain('must be SERVER__TOOL');

@@ -55,11 +55,18 @@ test.each(VERSIONS)(
   },
 );
 
-test('an unknown tool is an error that the model can read', async () => {
+test('an unknown tool is a protocol error, and a wrong argument is one that the model reads', async () => {
   const { client } = await connect();
-  expect(await client.callTool({ name: 'made_up' })).toMatchObject({
+  // The second has a field that sends it the library's way, past the path for plain calls.
+  for (const request of [{ name: 'made_up' }, { name: 'made_up', unusual: true }]) {
+    await expect(client.callTool(request)).rejects.toMatchObject({
+      code: -32602,
+      message: expect.stringContaining('There is no tool "made_up".') as string,
+    });
+  }
+  expect(await client.callTool({ name: 'check_delegation' })).toMatchObject({
     isError: true,
-    structuredContent: { kind: 'error', message: 'There is no tool "made_up".' },
+    structuredContent: { kind: 'error' },
   });
 });
 
