@@ -90,6 +90,7 @@ export interface Operations {
   recentRuns(perAgent: number): Map<string, Run[]>;
   changes(query: ChangeQuery): ChangeRecord[];
   claimRun(run: RitualRun): boolean;
+  releaseRun(id: string): void;
   saveRun(run: RitualRun): void;
   run(id: string): RitualRun | undefined;
   runs(query: RunQuery): RitualRun[];

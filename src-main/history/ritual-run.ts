@@ -50,6 +50,8 @@ export interface RunQuery {
 export interface RitualStore {
   /** False, and nothing is stored, if a run with this unit, name and key exists. */
   claimRun(run: RitualRun): Promise<boolean>;
+  /** Undoes a claim whose work never started, so that its key can be claimed again. */
+  releaseRun(id: string): Promise<void>;
   saveRun(run: RitualRun): Promise<void>;
   run(id: string): Promise<RitualRun | undefined>;
   /** Newest first. */

@@ -6,6 +6,7 @@ import type { HistoryThread } from './thread.ts';
 export function ritualStoreOn(thread: HistoryThread, mask: Mask): RitualStore {
   return {
     claimRun: (run) => thread.call('claimRun', mask.data(run)),
+    releaseRun: (id) => thread.call('releaseRun', id),
     saveRun: (run) => thread.call('saveRun', mask.data(run)),
     run: (id) => thread.call('run', id),
     runs: (query) => thread.call('runs', query),

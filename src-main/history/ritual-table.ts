@@ -26,6 +26,10 @@ export class RitualTable {
     return !this.#isSpent(run) && this.#insert(run, 'DO NOTHING');
   }
 
+  release(id: string): void {
+    this.#database.prepare('DELETE FROM ritual_runs WHERE id = ?').run(id);
+  }
+
   save(run: RitualRun): void {
     this.#insert(run, '(id) DO UPDATE SET status = excluded.status, record = excluded.record');
   }

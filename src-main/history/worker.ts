@@ -71,6 +71,7 @@ function open(file: string, now: number): string | undefined {
     recentRuns: (perAgent) => delegations.recentRuns(perAgent),
     changes: (query) => changes.list(query),
     claimRun: (run) => rituals.claim(run),
+    releaseRun: (id) => rituals.release(id),
     saveRun: (run) => rituals.save(run),
     run: (id) => rituals.get(id),
     runs: (query) => rituals.list(query),

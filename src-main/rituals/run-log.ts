@@ -36,6 +36,13 @@ export class RunLog {
     return won;
   }
 
+  /** For a claimed run that started no work. It leaves no trace, and its key is free again. */
+  async release(run: RitualRun): Promise<void> {
+    await this.#parts.history.rituals.releaseRun(run.id);
+    this.#recent.set(run.name, this.#othersThan(run));
+    this.#parts.bus.emit('registry.status', { unit: this.#unit });
+  }
+
   /** Never rejects: the work has happened, and history reports its own failures. */
   async save(run: RitualRun): Promise<void> {
     this.#announce(run);
@@ -62,8 +69,11 @@ export class RunLog {
   }
 
   #keep(run: RitualRun): void {
-    const others = (this.#recent.get(run.name) ?? []).filter(({ id }) => id !== run.id);
-    const newestFirst = [run, ...others].sort((a, b) => (a.id < b.id ? 1 : -1));
+    const newestFirst = [run, ...this.#othersThan(run)].sort((a, b) => (a.id < b.id ? 1 : -1));
     this.#recent.set(run.name, newestFirst.slice(0, RECENT_PER_ENTRY));
+  }
+
+  #othersThan(run: RitualRun): RitualRun[] {
+    return (this.#recent.get(run.name) ?? []).filter(({ id }) => id !== run.id);
   }
 }

@@ -11,6 +11,7 @@ export const GATED = { preset: 'claude', command: scriptedAgentCommand, approval
 
 interface Options {
   root?: string;
+  settings?: string;
   agents?: Record<string, object>;
   workflows?: Record<string, object>;
 }
@@ -23,7 +24,7 @@ export interface Answer {
 }
 
 export async function startChannels(channels: Record<string, object>, options: Options = {}) {
-  const { root = await temporaryFolder(), workflows = {} } = options;
+  const { root = await temporaryFolder(), workflows = {}, settings } = options;
   for (const [unit, entries] of Object.entries({ channels, workflows })) {
     const folder = join(root, 'home', 'workspace', unit);
     await mkdir(folder, { recursive: true });
@@ -31,7 +32,11 @@ export async function startChannels(channels: Record<string, object>, options: O
       await writeFile(join(folder, `${name}.yaml`), JSON.stringify(entry));
     }
   }
-  const fleet = await startTestFleet({ root, agents: { helper: GATED, ...options.agents } });
+  const fleet = await startTestFleet({
+    root,
+    settings,
+    agents: { helper: GATED, ...options.agents },
+  });
   const setSecret = (name: string, value: string) =>
     fleet.rest('PUT', `/secrets/${name}`, { value });
   await setSecret('hook', SECRET);

@@ -1,16 +1,16 @@
 import { expect, test } from 'vitest';
 import type { Delegation } from '../../src-main/plane/delegation.ts';
-import { Lineage, MAX_GENERATIONS } from '../../src-main/rituals/channels/guards.ts';
+import { Generations, MAX_GENERATIONS } from '../../src-main/rituals/channels/guards.ts';
 
 const MINUTE = 60_000;
 
 test('work that is left paused does not shelter a loop for ever', () => {
-  const lineage = new Lineage();
-  lineage.add({ startedAt: 0 } as Delegation, 1);
+  const generations = new Generations();
+  generations.add({ startedAt: 0 } as Delegation, 1);
   let generation = 0;
   for (let at = MINUTE; at < 75 * MINUTE; at += MINUTE) {
-    generation = lineage.generationAt(at);
-    lineage.add({ startedAt: at, endedAt: at + MINUTE } as Delegation, generation);
+    generation = generations.generationAt(at);
+    generations.add({ startedAt: at, endedAt: at + MINUTE } as Delegation, generation);
   }
   expect(generation).toBeGreaterThan(MAX_GENERATIONS);
 });

@@ -118,3 +118,18 @@ test('a delivery that is taken for part of a loop can be sent again', async () =
   await sessions.cancel({ id: previous! });
   await expect.poll(resend).toMatchObject({ body: { result: 'hi' } });
 });
+
+test('a delivery that finds the queue full is not used up, nor counted against the rate', async () => {
+  const fleet = await startChannels(webhook({ maxPerHour: 1 }), {
+    settings: 'max_queued_delegations = 0',
+  });
+  const headers = { ...fleet.bearer, 'idempotency-key': 'one' };
+  const full = { status: 503, body: { error: 'max_queued_delegations = 0 is reached' } };
+  expect(await fleet.post('say one', headers)).toMatchObject(full);
+  expect(await fleet.post('say one', headers)).toMatchObject(full);
+  expect(await fleet.runs()).toEqual([]);
+  await fleet.stop();
+
+  const roomy = await startChannels({}, { root: fleet.root, settings: '' });
+  expect((await roomy.finished((await roomy.post('say one', headers)).body.id)).result).toBe('one');
+});

@@ -75,9 +75,10 @@ async function scheduled(
     scheduleSchema.parse({ name: `s${++serial}`, ...job, ...entry }),
   );
   const started: number[] = [];
+  const outcome = { status: 'completed' };
   const start = () => {
     started.push(clock.wall);
-    const ended = Promise.resolve({ outcome: { status: 'completed' } });
+    const ended = Promise.resolve(outcome);
     return Promise.resolve({ work: { id: 'work' }, ended } as Dispatched);
   };
   const boot = async () => {
@@ -93,6 +94,8 @@ async function scheduled(
   return {
     clock,
     started,
+    outcome,
+    startAgain: () => scheduler.remember(schedules[0]!.name, { failures: 0 }),
     awake: (milliseconds: number) => clock.run(milliseconds, () => scheduler.settled()),
     restart: async (offFor: number) => {
       await scheduler[Symbol.asyncDispose]();
@@ -200,4 +203,21 @@ test('a thousand schedules share one timer, which wakes four times a minute', as
   );
   await awake(10 * MINUTE);
   expect(clock.looks).toBe(41);
+});
+
+test('the slots of each time that it is stopped make one record, across restarts', async () => {
+  const entry = { schedule: '* * * * *', maxFailures: 1 };
+  const fleet = await scheduled(await openHistory(), '2030-01-01T00:00:30Z', entry);
+  fleet.outcome.status = 'failed';
+  await fleet.awake(3 * MINUTE);
+  await fleet.restart(HOUR);
+  await fleet.awake(MINUTE);
+  fleet.startAgain();
+  await fleet.awake(2 * MINUTE);
+  expect(await fleet.runs()).toMatchObject([
+    { status: 'failed' },
+    { status: 'skipped', note: expect.stringMatching(/from .*01:02:00.* to .*02:04:00/) as string },
+    { status: 'failed' },
+    { status: 'skipped', note: expect.stringMatching(/the slot of .*02:06:00/) as string },
+  ]);
 });

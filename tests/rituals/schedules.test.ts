@@ -65,7 +65,7 @@ test('after repeated failures it stops and says so', async () => {
     deliver: 'none',
   });
   expect(await nextQuestion()).toMatchObject({ kind: 'stopped' });
-  expect(await statuses()).toEqual(['failed', 'failed']);
+  await expect.poll(statuses).toEqual(['failed', 'failed', 'skipped']);
   expect(JSON.stringify((await rest('GET', '/schedules/job')).body)).toMatch(
     /Stopped after.*No agent matches nobody/,
   );

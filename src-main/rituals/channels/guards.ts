@@ -35,6 +35,11 @@ export class Rates {
     }
     this.#taken.set(name, [...recent, now]);
   }
+
+  /** Undoes the channel's last `take`. */
+  giveBack({ name }: Channel): void {
+    this.#taken.get(name)?.pop();
+  }
 }
 
 /**
@@ -43,7 +48,7 @@ export class Rates {
  * Of several such parents the oldest generation counts, so that a burst is two generations and
  * not a line. It counts for an hour only, or work that is left paused would shelter a loop.
  */
-export class Lineage {
+export class Generations {
   readonly #work: { readonly work: Delegation; readonly generation: number }[] = [];
 
   generationAt(madeAt: number): number {

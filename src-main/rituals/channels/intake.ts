@@ -7,7 +7,7 @@ import type { RitualRun, RunStatus } from '../../history/ritual-run.ts';
 import type { Delegation } from '../../plane/delegation.ts';
 import { dispatch, type Dispatched, type Job } from '../job.ts';
 import type { RunLog } from '../run-log.ts';
-import { Lineage, MAX_GENERATIONS, Rates } from './guards.ts';
+import { Generations, MAX_GENERATIONS, Rates } from './guards.ts';
 import { jobFor, planFor, type Plan } from './plan.ts';
 import { UNIT, type Channel } from './schema.ts';
 import type { ChannelParts } from './source.ts';
@@ -51,7 +51,7 @@ export class Intake implements AsyncDisposable {
   readonly #parts: ChannelParts;
   readonly #runs: RunLog;
   readonly #rates: Rates;
-  readonly #lineage = new Lineage();
+  readonly #generations = new Generations();
   readonly #arrivals = new Serial();
   readonly #awaited = new Map<string, Promise<Answer>>();
   #halted = false;
@@ -105,11 +105,17 @@ export class Intake implements AsyncDisposable {
 
     const { id } = run;
     try {
-      const { work, ended } = await this.#start(channel, message, plan);
-      const answer = this.#follow(run, { work, ended });
+      const dispatched = await this.#start(channel, message, plan);
+      const answer = this.#follow(run, dispatched);
       this.#awaited.set(id, answer);
-      return { id, repeated: false, work, answer };
+      return { id, repeated: false, work: dispatched.work, answer };
     } catch (error) {
+      // Want of room passes, and is no fault of the message.
+      if (error instanceof Refusal && error.kind === 'saturated') {
+        this.#rates.giveBack(channel);
+        await this.#runs.release(run);
+        throw error;
+      }
       const note = this.#parts.mask.text(messageOf(error));
       await this.#runs.save({ ...run, status: 'failed', endedAt: clock.now(), note });
       return {
@@ -120,10 +126,10 @@ export class Intake implements AsyncDisposable {
     }
   }
 
-  /** Refuses one that is past the last. */
+  /** Refuses a message that is past `MAX_GENERATIONS`. */
   #generationOf({ madeAt }: Message): number {
-    const generation = madeAt === undefined ? 1 : this.#lineage.generationAt(madeAt);
-    if (generation > MAX_GENERATIONS) throw new Refusal('saturated', FEEDS_ITSELF);
+    const generation = madeAt === undefined ? 1 : this.#generations.generationAt(madeAt);
+    if (generation > MAX_GENERATIONS) throw new Refusal('denied', FEEDS_ITSELF);
     return generation;
   }
 
@@ -134,7 +140,7 @@ export class Intake implements AsyncDisposable {
     const dispatched =
       (await message.carryOn?.(from, job, plan)) ??
       (await dispatch(this.#parts, from, job, plan.brief));
-    this.#lineage.add(dispatched.work, generation);
+    this.#generations.add(dispatched.work, generation);
     return dispatched;
   }
 

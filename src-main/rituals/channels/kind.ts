@@ -41,8 +41,7 @@ export const channelKind: Kind<Channel, ChannelParts, Channels> = {
   open: (parts) => new Channels(parts),
 };
 
-/** A channel in force. */
-interface Line {
+interface OpenChannel {
   channel: Channel;
   /** Its source is opened anew when this changes. */
   readonly address: string;
@@ -55,7 +54,7 @@ class Channels implements Adapter<Channel> {
   readonly #parts: Parts;
   readonly #runs: RunLog;
   readonly #intake: Intake;
-  readonly #lines = new Map<string, Line>();
+  readonly #opened = new Map<string, OpenChannel>();
   readonly #changes = new Serial();
   readonly #subscriptions = new DisposableStack();
 
@@ -87,10 +86,10 @@ class Channels implements Adapter<Channel> {
   /** Serves `/hooks/NAME` and `/hooks/NAME/RUN`. */
   async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const [, name = '', run] = /^\/hooks\/([^/?]+)(?:\/([^?]+))?/.exec(request.url ?? '') ?? [];
-    const line = this.#lines.get(name);
+    const open = this.#opened.get(name);
     const { status, headers, body } =
-      line?.channel.source === 'webhook'
-        ? await answerHook(this.#parts, line.host, request, run)
+      open?.channel.source === 'webhook'
+        ? await answerHook(this.#parts, open.host, request, run)
         : refusal(404, 'No such webhook is in force.');
     response.writeHead(status, { ...headers, 'content-type': 'application/json' });
     response.end(JSON.stringify(body));
@@ -110,7 +109,7 @@ class Channels implements Adapter<Channel> {
   }
 
   statusOf(name: string): EntryStatus {
-    const health = this.#lines.get(name)?.health;
+    const health = this.#opened.get(name)?.health;
     return { reachability: 'unknown', ...health, runs: this.#runs.recent(name) };
   }
 
@@ -137,22 +136,22 @@ class Channels implements Adapter<Channel> {
 
   async #send(name: string, text: string): Promise<void> {
     await this.#changes.drained();
-    const source = this.#lines.get(name)?.source;
+    const source = this.#opened.get(name)?.source;
     if (!source) throw new Refusal('not-found', `No folder or Telegram channel ${name} is open.`);
     await source.send(this.#parts.mask.text(text));
   }
 
   async #follow(channels: readonly Channel[]): Promise<void> {
-    for (const [name, line] of this.#lines) {
+    for (const [name, open] of this.#opened) {
       const now = channels.find((channel) => channel.name === name);
-      if (now && this.#addressOf(now) === line.address) {
-        line.channel = now;
+      if (now && this.#addressOf(now) === open.address) {
+        open.channel = now;
       } else {
-        this.#lines.delete(name);
-        await line.source?.[Symbol.asyncDispose]();
+        this.#opened.delete(name);
+        await open.source?.[Symbol.asyncDispose]();
       }
     }
-    for (const channel of channels) if (!this.#lines.has(channel.name)) this.#open(channel);
+    for (const channel of channels) if (!this.#opened.has(channel.name)) this.#open(channel);
   }
 
   #addressOf({ source, folder, token, secret, apiRoot }: Channel): string {
@@ -167,29 +166,29 @@ class Channels implements Adapter<Channel> {
     const parts = this.#parts;
     const host: SourceHost = {
       intake: this.#intake,
-      channel: () => line.channel,
-      report: (fault) => this.#report(line, fault),
+      channel: () => open.channel,
+      report: (fault) => this.#report(open, fault),
     };
     const address = this.#addressOf(channel);
-    const line: Line = { channel, address, host, health: { reachability: 'unknown' } };
-    this.#lines.set(channel.name, line);
+    const open: OpenChannel = { channel, address, host, health: { reachability: 'unknown' } };
+    this.#opened.set(channel.name, open);
     try {
       const { source, secret, folder = '', token } = channel;
       if (source === 'webhook') secretOf(parts, secret);
       else if (source === 'folder')
-        line.source = new FolderSource(parts, host, expandFolder(folder));
-      else line.source = new TelegramSource(parts, host, secretOf(parts, token));
+        open.source = new FolderSource(parts, host, expandFolder(folder));
+      else open.source = new TelegramSource(parts, host, secretOf(parts, token));
     } catch (error) {
       host.report(error);
     }
   }
 
-  #report(line: Line, fault: unknown): void {
+  #report(open: OpenChannel, fault: unknown): void {
     const { bus, mask } = this.#parts;
     const lastError = fault === undefined ? undefined : mask.text(messageOf(fault));
     const reachability = lastError === undefined ? 'reachable' : 'unreachable';
-    if (line.health.reachability === reachability && line.health.lastError === lastError) return;
-    line.health = { reachability, lastError };
+    if (open.health.reachability === reachability && open.health.lastError === lastError) return;
+    open.health = { reachability, lastError };
     bus.emit('registry.status', { unit: UNIT });
   }
 }

@@ -9,11 +9,11 @@ import { dispatch, targetOf, type DispatchParts } from '../job.ts';
 import { RunLog } from '../run-log.ts';
 import { Reports, type ReportsParts } from './reports.ts';
 import { Rule } from './rule.ts';
-import { Scheduler, UNIT } from './scheduler.ts';
-import { scheduleSchema, type Schedule } from './schema.ts';
+import { Scheduler } from './scheduler.ts';
+import { scheduleSchema, UNIT, type Schedule } from './schema.ts';
 
 const RUNS_PREVIEWED = 5;
-/** What would follow "Every 5 minutes". */
+/** The library's wording ends in what goes without saying: "Every 5 minutes, every hour, every day". */
 const OBVIOUS = /(, every (minute|hour))+, every day$/;
 /** Dial-in clients back off for up to 30 s between tries to reconnect. */
 const AGENT_GRACE_SECS = 60;

@@ -4,7 +4,7 @@ import { messageOf } from '../../base/refusal.ts';
 import type { Questions } from '../../gate/questions.ts';
 import type { History } from '../../history/history.ts';
 import type { RitualRun } from '../../history/ritual-run.ts';
-import type { Memory } from './scheduler.ts';
+import type { Memory } from './memory.ts';
 import type { Schedule } from './schema.ts';
 
 /** A notification is an Inbox item that goes away by itself. */

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { Clock } from '../../base/clock.ts';
 import { newId } from '../../base/ids.ts';
 import type { Log } from '../../base/log.ts';
@@ -7,26 +6,15 @@ import { Serial } from '../../base/serial.ts';
 import type { RitualRun, RitualStore } from '../../history/ritual-run.ts';
 import type { Dispatched } from '../job.ts';
 import type { RunLog } from '../run-log.ts';
+import { memorySchema, type Memory } from './memory.ts';
 import { Rule } from './rule.ts';
-import type { Schedule } from './schema.ts';
+import { UNIT, type Schedule } from './schema.ts';
+import { inWords, SlotLog } from './slot-log.ts';
 import { Timetable, type Due } from './timetable.ts';
 
-export const UNIT = 'schedules';
 /** A slot that is noticed later than this was missed. */
 const LATE_MS = 60_000;
 const MAX_QUEUED_RUNS = 10;
-
-/** What a schedule remembers across restarts. */
-const memorySchema = z.object({
-  /** Its `schedule` and `timezone`. Slots from before they changed are not owed. */
-  rule: z.string(),
-  /** Every slot up to here is accounted for. */
-  since: z.number(),
-  failures: z.number(),
-  /** The run whose result the person has yet to see. */
-  unread: z.string().optional(),
-});
-export type Memory = z.output<typeof memorySchema>;
 
 export interface SchedulerParts {
   readonly clock: Clock;
@@ -51,7 +39,7 @@ interface Armed {
 
 /** One schedule's runs. It outlasts the schedule, whose file may go and come back during a run. */
 interface Lane {
-  readonly line: Serial;
+  readonly queue: Serial;
   /** The runs that are going or queued. */
   active: number;
 }
@@ -60,6 +48,7 @@ interface Lane {
 export class Scheduler implements AsyncDisposable {
   readonly #parts: SchedulerParts;
   readonly #timetable: Timetable;
+  readonly #slots: SlotLog;
   readonly #armed = new Map<string, Armed>();
   readonly #lanes = new Map<string, Lane>();
   readonly #tasks = new Set<Promise<unknown>>();
@@ -71,6 +60,7 @@ export class Scheduler implements AsyncDisposable {
     this.#parts = parts;
     this.#stored = new Map(stored);
     this.#timetable = new Timetable(parts.clock);
+    this.#slots = new SlotLog(parts);
   }
 
   /** A `broken` file keeps its memory, so that the slots it misses are owed once it is mended. */
@@ -103,6 +93,7 @@ export class Scheduler implements AsyncDisposable {
     const armed = this.#armed.get(name);
     if (!armed) return;
     armed.memory = { ...armed.memory, ...change };
+    if (!this.isStopped(name)) armed.memory.skipping = undefined;
     this.#track(this.#parts.store.saveRitualState(UNIT, name, armed.memory));
     this.#parts.report(armed.schedule, armed.memory, run);
   }
@@ -110,9 +101,7 @@ export class Scheduler implements AsyncDisposable {
   /** Absent if no such schedule is in force. */
   async runNow(name: string): Promise<RitualRun | undefined> {
     const armed = this.#armed.get(name);
-    return (
-      armed && this.#fire(armed.schedule, this.#runOf(name, newId(), 'Run by hand'), 'by-hand')
-    );
+    return armed && this.#fire(armed.schedule, this.#slots.runByHand(name), 'by-hand');
   }
 
   halt(): void {
@@ -152,36 +141,43 @@ export class Scheduler implements AsyncDisposable {
       this.#track(this.#serve(armed, due)),
     );
     if (!kept && rule.once !== undefined && rule.once <= now) {
-      this.#track(this.#record(name, rule.once, 'missed', 'Its time had passed when it was saved'));
+      this.#track(this.#slots.missed(schedule, rule.once, 'Its time had passed when it was saved'));
     }
   }
 
-  async #serve(armed: Armed, { first, latest }: Due): Promise<void> {
-    const { name, missed, timezone } = armed.schedule;
-    const late = this.#parts.clock.now() - latest > LATE_MS;
-    const slot = (time: number): string => inWords(time, timezone);
-    if (first < latest && !this.isStopped(name)) {
-      await this.#record(
-        name,
-        first,
-        'missed',
-        `Missed the slots from ${slot(first)} to before ${slot(latest)}`,
-      );
+  async #serve(armed: Armed, due: Due): Promise<void> {
+    const { schedule, memory } = armed;
+    if (this.isStopped(schedule.name)) {
+      const skipping = memory.skipping ?? { id: newId(), first: due.first };
+      this.remember(schedule.name, { since: due.latest, skipping });
+      await this.#slots.skippedWhileStopped(schedule, skipping, due);
+    } else {
+      await this.#serveLatest(schedule, due);
+      this.remember(schedule.name, { since: due.latest });
     }
-    if (late && missed === 'skip')
-      await this.#record(name, latest, 'missed', `Missed the slot of ${slot(latest)}`);
-    else if (!this.isStopped(name))
-      await this.#fire(
-        armed.schedule,
-        this.#runOf(name, isoOf(latest), late ? `Late, for ${slot(latest)}` : undefined),
-        late ? 'late' : 'on-time',
-      );
-    this.remember(name, { since: latest });
+  }
+
+  async #serveLatest(schedule: Schedule, { first, latest }: Due): Promise<void> {
+    const slots = this.#slots;
+    const isLate = this.#parts.clock.now() - latest > LATE_MS;
+    const slot = (time: number): string => inWords(time, schedule);
+    if (first < latest) {
+      const range = `from ${slot(first)} to before ${slot(latest)}`;
+      await slots.missed(schedule, first, `Missed the slots ${range}`);
+    }
+    if (!isLate) {
+      await this.#fire(schedule, slots.runFor(schedule, latest), 'on-time');
+    } else if (schedule.missed === 'skip') {
+      await slots.missed(schedule, latest, `Missed the slot of ${slot(latest)}`);
+    } else {
+      const run = slots.runFor(schedule, latest, `Late, for ${slot(latest)}`);
+      await this.#fire(schedule, run, 'late');
+    }
   }
 
   async #fire({ name, overlap }: Schedule, run: RitualRun, occasion: Occasion): Promise<RitualRun> {
     const { runs } = this.#parts;
-    const lane = this.#lanes.get(name) ?? { line: new Serial(), active: 0 };
+    const lane = this.#lanes.get(name) ?? { queue: new Serial(), active: 0 };
     this.#lanes.set(name, lane);
     const room = overlap === 'queue' ? 1 + MAX_QUEUED_RUNS : 1;
     if (lane.active >= room) {
@@ -193,7 +189,7 @@ export class Scheduler implements AsyncDisposable {
     }
     lane.active++;
     const claim = runs.claim(run);
-    const carriedOut = lane.line.run(async () => {
+    const carriedOut = lane.queue.run(async () => {
       if (await claim) await this.#carryOut(run, occasion);
     });
     this.#track(carriedOut.finally(() => lane.active--));
@@ -218,8 +214,7 @@ export class Scheduler implements AsyncDisposable {
         delegation: work.id,
         session: work.session,
       });
-      const { outcome, session } = await ended;
-      const status = outcome.cause === 'shutdown' ? 'interrupted' : outcome.status;
+      const { status, session } = await ended;
       run = { ...claimed, status, delegation: work.id, session, endedAt: clock.now() };
     } catch (error) {
       run = { ...claimed, status: this.#refusedAs, note: messageOf(error), endedAt: clock.now() };
@@ -240,22 +235,6 @@ export class Scheduler implements AsyncDisposable {
     return this.#halted ? 'interrupted' : 'failed';
   }
 
-  #record(name: string, slot: number, status: RitualRun['status'], note: string): Promise<boolean> {
-    return this.#parts.runs.claim({ ...this.#runOf(name, isoOf(slot), note), status });
-  }
-
-  #runOf(name: string, key: string, note?: string): RitualRun {
-    return {
-      id: newId(),
-      unit: UNIT,
-      name,
-      key,
-      status: 'queued',
-      at: this.#parts.clock.now(),
-      note,
-    };
-  }
-
   #track(task: Promise<unknown>): void {
     const tracked = task
       .catch((error: unknown) =>
@@ -264,18 +243,4 @@ export class Scheduler implements AsyncDisposable {
       .finally(() => this.#tasks.delete(tracked));
     this.#tasks.add(tracked);
   }
-}
-
-/** On the schedule's own clock. */
-function inWords(time: number, timeZone?: string): string {
-  return new Date(time).toLocaleString(undefined, {
-    dateStyle: 'medium',
-    timeStyle: 'long',
-    hourCycle: 'h23',
-    timeZone,
-  });
-}
-
-function isoOf(time: number): string {
-  return new Date(time).toISOString();
 }

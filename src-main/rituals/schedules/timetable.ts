@@ -10,7 +10,7 @@ export interface Due {
   readonly latest: number;
 }
 
-interface Line {
+interface Follower {
   readonly rule: Rule;
   readonly onDue: (due: Due) => void;
   next: number;
@@ -19,7 +19,7 @@ interface Line {
 /** Says when slots have come, with one timer however many schedules there are. */
 export class Timetable implements Disposable {
   readonly #clock: Clock;
-  readonly #lines = new Set<Line>();
+  readonly #followers = new Set<Follower>();
   #timer?: Disposable;
   #lookedAt = 0;
 
@@ -29,14 +29,18 @@ export class Timetable implements Disposable {
 
   /** Follows the rule's slots after `since`. A slot may come twice if the clock is put back. */
   follow(rule: Rule, since: number, onDue: (due: Due) => void): Disposable {
-    const line = { rule, onDue, next: rule.next(Math.min(since, this.#clock.now())) ?? Infinity };
-    this.#lines.add(line);
+    const follower = {
+      rule,
+      onDue,
+      next: rule.next(Math.min(since, this.#clock.now())) ?? Infinity,
+    };
+    this.#followers.add(follower);
     this.#lookAfter(0);
-    return { [Symbol.dispose]: () => void this.#lines.delete(line) };
+    return { [Symbol.dispose]: () => void this.#followers.delete(follower) };
   }
 
   [Symbol.dispose](): void {
-    this.#lines.clear();
+    this.#followers.clear();
     this.#timer?.[Symbol.dispose]();
   }
 
@@ -45,13 +49,13 @@ export class Timetable implements Disposable {
     const wentBack = now < this.#lookedAt;
     this.#lookedAt = now;
     let soonest = Infinity;
-    for (const line of this.#lines) {
-      const { rule, next: first } = line;
-      if (first <= now || wentBack) line.next = rule.next(now) ?? Infinity;
-      if (first <= now) line.onDue({ first, latest: rule.latest(first, now) });
-      soonest = Math.min(soonest, line.next);
+    for (const follower of this.#followers) {
+      const { rule, next: first } = follower;
+      if (first <= now || wentBack) follower.next = rule.next(now) ?? Infinity;
+      if (first <= now) follower.onDue({ first, latest: rule.latest(first, now) });
+      soonest = Math.min(soonest, follower.next);
     }
-    if (this.#lines.size > 0) this.#lookAfter(Math.min(soonest - now, LOOK_EVERY_MS));
+    if (this.#followers.size > 0) this.#lookAfter(Math.min(soonest - now, LOOK_EVERY_MS));
   }
 
   #lookAfter(milliseconds: number): void {
