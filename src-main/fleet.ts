@@ -40,7 +40,7 @@ import { Discovery } from './runtimes/discovery/discovery.ts';
 import { ModelRuntime } from './runtimes/model/runtime.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { Threads } from './threads/threads.ts';
-import { mcpServers } from './tools/gateway/gateway.ts';
+import { mcpServerKind } from './tools/gateway/kind.ts';
 import { McpRoute } from './tools/route.ts';
 import { WireServer } from './wire/server.ts';
 import { SettingsFile } from './wire/settings-file.ts';
@@ -180,7 +180,7 @@ async function openRegistries(core: PartsOf<typeof buildCore>, owned: AsyncDispo
     ...core,
     registries,
     agents,
-    gateway: registries.of(mcpServers).adapter,
+    gateway: registries.of(mcpServerKind).adapter,
     workflows: registries.of(workflowKind).adapter,
     schedules: registries.of(scheduleKind).adapter,
     channels: registries.of(channelKind).adapter,

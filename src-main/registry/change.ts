@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '../base/json.ts';
 
 export interface ChangeRecord {
   readonly at: number;
@@ -23,7 +24,7 @@ export function fieldsChanged(before: Fields = {}, after: Fields = {}): string[]
 /** The same for the same data, in whatever order its keys were written. */
 export function fingerprintOf(data: unknown): string {
   const inOrder = (_key: string, value: unknown): unknown =>
-    typeof value === 'object' && value !== null && !Array.isArray(value)
+    isRecord(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
   return hash('sha256', JSON.stringify(data, inOrder));

@@ -11,12 +11,15 @@ import type { Answer, Questions } from '../gate/questions.ts';
 import { fingerprintOf, type ChangeRecord } from './change.ts';
 import { WorkingHours } from './working-hours.ts';
 
-const holdSchema = z.object({
+const embargoSchema = z.object({
+  /** The text that stays in force meanwhile. A new entry has none. */
   basis: z.string().optional(),
+  /** Of the text that is kept out. */
   revision: z.string(),
+  /** The fingerprint of the change that the person has denied. */
   denied: z.string().optional(),
 });
-type Hold = z.output<typeof holdSchema>;
+type Embargo = z.output<typeof embargoSchema>;
 
 export type Subject = Pick<ChangeRecord, 'registry' | 'name'>;
 
@@ -58,29 +61,29 @@ export interface ConsentParts {
 }
 
 /**
- * Holds back file edits that an agent could have made to gain rights. A hold is stored, and ends
- * only when the person allows the edit or the file no longer raises anything.
+ * Keeps out file edits that an agent could have made to gain rights. Such an embargo is stored, and
+ * ends only when the person allows the edit or the file no longer raises anything.
  */
 export class Consent implements AsyncDisposable {
   readonly #parts: ConsentParts;
-  readonly #file: JsonFile<Record<string, Hold>>;
-  readonly #holds: Map<string, Hold>;
+  readonly #file: JsonFile<Record<string, Embargo>>;
+  readonly #embargoes: Map<string, Embargo>;
   readonly #hours: WorkingHours;
   readonly #asked = new Map<string, { fingerprint: string; question: Disposable }>();
   readonly #allowed = new Map<string, string>();
   #saved = Promise.resolve();
   #saveIsDue = false;
 
-  private constructor(parts: ConsentParts, file: JsonFile<Record<string, Hold>>) {
+  private constructor(parts: ConsentParts, file: JsonFile<Record<string, Embargo>>) {
     this.#parts = parts;
     this.#file = file;
-    this.#holds = new Map(Object.entries(file.value));
+    this.#embargoes = new Map(Object.entries(file.value));
     this.#hours = new WorkingHours(parts.bus, parts.clock);
   }
 
   static async open(parts: ConsentParts): Promise<Consent> {
     const path = join(parts.home.state, 'consent.json');
-    return new Consent(parts, await JsonFile.open(path, z.record(z.string(), holdSchema), {}));
+    return new Consent(parts, await JsonFile.open(path, z.record(z.string(), embargoSchema), {}));
   }
 
   get notice(): string | undefined {
@@ -88,8 +91,8 @@ export class Consent implements AsyncDisposable {
   }
 
   /** While there is one, its `basis` is the version that counts. */
-  holdOn(subject: Subject): Pick<Hold, 'basis'> | undefined {
-    return this.#holds.get(keyOf(subject));
+  embargoOn(subject: Subject): Pick<Embargo, 'basis'> | undefined {
+    return this.#embargoes.get(keyOf(subject));
   }
 
   /** Returns nothing if the edit may be put in force. */
@@ -101,14 +104,15 @@ export class Consent implements AsyncDisposable {
       this.release(edit);
       return undefined;
     }
-    const hold = this.#holds.get(key) ?? { basis: edit.basis, revision: '' };
-    if (hold.revision !== edit.revision) this.#store(key, { ...hold, revision: edit.revision });
+    const embargo = this.#embargoes.get(key) ?? { basis: edit.basis, revision: '' };
+    if (embargo.revision !== edit.revision)
+      this.#store(key, { ...embargo, revision: edit.revision });
     if (this.#asked.get(key)?.fingerprint !== fingerprint) this.withdraw(edit);
     if (edit.raised.length === 0) return undefined;
 
     const fields = edit.raised.map(({ field }) => field).join(', ');
     const change = `${basename(edit.file)}: a change to ${fields} is not in force`;
-    if (hold.denied === fingerprint) {
+    if (embargo.denied === fingerprint) {
       return {
         state: 'denied',
         why: `${change}, because you denied it. Undo it in the file to clear this`,
@@ -119,7 +123,7 @@ export class Consent implements AsyncDisposable {
     return { state: 'waiting', why };
   }
 
-  /** For a file that has gone. The hold stays, in case the file comes back. */
+  /** For a file that has gone. The embargo stays, in case the file comes back. */
   withdraw(subject: Subject): void {
     this.#asked.get(keyOf(subject))?.question[Symbol.dispose]();
     this.#asked.delete(keyOf(subject));
@@ -128,7 +132,7 @@ export class Consent implements AsyncDisposable {
   release(subject: Subject): void {
     this.withdraw(subject);
     this.#allowed.delete(keyOf(subject));
-    if (this.#holds.delete(keyOf(subject))) this.#save();
+    if (this.#embargoes.delete(keyOf(subject))) this.#save();
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -136,12 +140,12 @@ export class Consent implements AsyncDisposable {
     await this.#saved;
   }
 
-  /** Text that is held under one name stays held when its file is renamed. */
+  /** Text that is kept out under one name stays out when its file is renamed. */
   #isSuspect(edit: Edit): boolean {
     return (
-      this.#holds.has(keyOf(edit)) ||
+      this.#embargoes.has(keyOf(edit)) ||
       this.#hours.couldHaveMade(edit.changedAt) ||
-      this.#holds.values().some(({ revision }) => revision === edit.revision)
+      this.#embargoes.values().some(({ revision }) => revision === edit.revision)
     );
   }
 
@@ -163,10 +167,10 @@ export class Consent implements AsyncDisposable {
 
   async #answered(edit: Edit, fingerprint: string, { decision }: Answer): Promise<void> {
     const key = keyOf(edit);
-    const hold = this.#holds.get(key);
+    const embargo = this.#embargoes.get(key);
     this.#asked.delete(key);
     if (decision === 'allow') this.#allowed.set(key, fingerprint);
-    else if (hold) this.#store(key, { ...hold, denied: fingerprint });
+    else if (embargo) this.#store(key, { ...embargo, denied: fingerprint });
     this.#record(edit, decision === 'allow' ? 'allowed' : 'denied', 'operator');
     await edit.reload();
     this.#allowed.delete(key);
@@ -180,19 +184,19 @@ export class Consent implements AsyncDisposable {
     bus.emit('configuration.changed', { at: clock.now(), registry, name, action, by, fields });
   }
 
-  #store(key: string, hold: Hold): void {
-    this.#holds.set(key, hold);
+  #store(key: string, embargo: Embargo): void {
+    this.#embargoes.set(key, embargo);
     this.#save();
   }
 
-  /** One write serves all the holds of a checkout. */
+  /** A git checkout can change hundreds of files at once, and their embargoes share one write. */
   #save(): void {
     if (this.#saveIsDue) return;
     this.#saveIsDue = true;
     this.#saved = this.#file
       .update(() => {
         this.#saveIsDue = false;
-        return Object.fromEntries(this.#holds);
+        return Object.fromEntries(this.#embargoes);
       })
       .catch((error: unknown) => this.#parts.log.error(messageOf(error)));
   }

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join, parse } from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { messageOf, Refusal } from '../base/refusal.ts';
@@ -95,7 +95,7 @@ export class EntryFolder<Entry extends Named> {
     const revision = revisionOf(text);
     let row = this.#known.get(file);
     if (row?.revision !== revision) {
-      await nextTurn(); // Hundreds of changed files must not hold the main thread in one go.
+      await setImmediate(); // Hundreds of changed files must not hold the main thread in one go.
       const reading = readEntry(text, parse(file).name, this.#schema);
       if ('cause' in reading) {
         row = this.#broken(

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { isRecord } from '../base/json.ts';
 import { MASK, type Mask } from '../base/mask.ts';
 import { Refusal } from '../base/refusal.ts';
-import { isRecord } from './rewrite.ts';
 
 const REMEDY = 'write ${secret:NAME} in its place';
 

@@ -161,17 +161,18 @@ export class Registry<Entry extends Named> implements AsyncDisposable {
   #consented(file: FileRow<Entry>): Omit<Row<Entry>, 'state'> {
     const { consent } = this.#parts;
     const subject = { registry: this.#kind.unit, name: file.name };
-    const hold = consent.holdOn(subject);
+    const embargo = consent.embargoOn(subject);
     const earlier = this.row(file.name);
-    if (!hold && earlier?.revision === file.revision && earlier.entry === file.entry) return file;
+    if (!embargo && earlier?.revision === file.revision && earlier.entry === file.entry)
+      return file;
 
-    // Text that was saved over a held edit may still hold that edit, unnoticed.
+    // The person's own save needs no consent, unless it is raw text, which may carry the edit along unread.
     const wrote = this.#registrar.wrote(file);
-    if (wrote === 'entry' || (wrote === 'text' && !hold)) {
+    if (wrote === 'entry' || (wrote === 'text' && !embargo)) {
       consent.release(subject);
       return file;
     }
-    const { entry, written } = hold ? this.#restored(file.name, hold.basis) : (earlier ?? {});
+    const { entry, written } = embargo ? this.#restored(file.name, embargo.basis) : (earlier ?? {});
     const withheld = consent.judge({
       ...file,
       ...subject,

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isMap, isScalar, isSeq, parseDocument, stringify, type Document } from 'yaml';
+import { isRecord } from '../base/json.ts';
 import { hasTooManyItems, withoutLoneCr } from './entry-file.ts';
 
 const LAYOUT = { lineWidth: 0, flowCollectionPadding: false } as const;
@@ -44,8 +45,4 @@ function merge(document: Document, node: unknown, value: unknown): unknown {
     return Object.assign(fresh, { comment, commentBefore });
   }
   return node;
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -3,6 +3,13 @@ import type { Ending } from '../plane/delegation.ts';
 
 export type CallStatus = 'pending' | 'running' | 'completed' | 'failed' | 'denied' | 'cancelled';
 
+/** What becomes of a call when the gate has answered. */
+export const STATUS_AFTER = {
+  allow: 'running',
+  deny: 'denied',
+  cancelled: 'cancelled',
+} as const satisfies Record<Verdict['decision'], CallStatus>;
+
 export interface PlanStep {
   readonly text: string;
   readonly status: 'pending' | 'in_progress' | 'completed';

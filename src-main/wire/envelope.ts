@@ -1,3 +1,4 @@
+import { isRecord, jsonIn } from '../base/json.ts';
 import type { RefusalKind } from '../base/refusal.ts';
 
 export const CODES = {
@@ -46,13 +47,9 @@ export interface Envelope {
 }
 
 export function parseEnvelope(text: string): Envelope {
-  let frame: unknown;
-  try {
-    frame = JSON.parse(text);
-  } catch {
-    throw malformed('it is not JSON');
-  }
-  if (!isObject(frame)) throw malformed('it must be one JSON object');
+  const frame = jsonIn(text);
+  if (frame === undefined) throw malformed('it is not JSON');
+  if (!isRecord(frame)) throw malformed('it must be one JSON object');
   if (typeof (frame.jsonrpc ?? '') !== 'string') throw malformed('jsonrpc must be a string');
   if (typeof (frame.method ?? '') !== 'string') throw malformed('method must be a string');
   if (!isUnsigned(frame.id ?? 0)) throw malformed('id must be a whole number, 0 or more');
@@ -72,12 +69,8 @@ export function isUnsigned(value: unknown): value is number {
   return Number.isInteger(value) && (value as number) >= 0;
 }
 
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
 function isErrorObject(value: unknown): boolean {
-  return isObject(value) && Number.isInteger(value.code) && typeof value.message === 'string';
+  return isRecord(value) && Number.isInteger(value.code) && typeof value.message === 'string';
 }
 
 function malformed(why: string): WireError {

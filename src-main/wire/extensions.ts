@@ -4,7 +4,7 @@ import { truncate } from '../base/truncate.ts';
 import type { Call, Verdict } from '../gate/call.ts';
 import type { Report } from '../plane/delegation.ts';
 import type { Guest } from '../sessions/guest.ts';
-import type { CallStatus } from '../sessions/transcript.ts';
+import { STATUS_AFTER, type CallStatus } from '../sessions/transcript.ts';
 import { reference } from './params.ts';
 
 /** Each is asked for at registration by the name of its method, which is unknown otherwise. */
@@ -52,7 +52,7 @@ export class WatchedTask {
 
   finish({ status, result }: Report): void {
     this.#finishPassed(status === 'completed' ? status : 'failed');
-    if (result) this.say(result);
+    this.#guest.finish(result);
   }
 
   async #ask(call: Call): Promise<Verdict> {
@@ -61,10 +61,7 @@ export class WatchedTask {
     const verdict = await this.#guest.ask(call);
     this.#waiting--;
     if (verdict.decision === 'allow') this.#passed.push(call);
-    this.#show(
-      call,
-      ({ allow: 'running', deny: 'denied', cancelled: 'cancelled' } as const)[verdict.decision],
-    );
+    this.#show(call, STATUS_AFTER[verdict.decision]);
     return verdict;
   }
 

@@ -8,6 +8,7 @@ import type { Clock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
 import type { Mask } from '../base/mask.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
+import { Serial } from '../base/serial.ts';
 import { watchFolder } from '../base/watch.ts';
 import type { Consent, Subject } from '../registry/consent.ts';
 import { changesBetween } from './settings-changes.ts';
@@ -23,7 +24,7 @@ interface Options {
   readonly env: NodeJS.ProcessEnv;
   readonly bus: Bus;
   readonly clock: Clock;
-  readonly consent: Pick<Consent, 'holdOn' | 'judge'>;
+  readonly consent: Pick<Consent, 'embargoOn' | 'judge'>;
   readonly log: Log;
   readonly mask: Mask;
   /** Otherwise a missing file is an empty one. */
@@ -41,12 +42,12 @@ export class SettingsFile implements LiveSettings, AsyncDisposable {
   #warnings: readonly string[] = [];
   #watcher?: AsyncDisposable;
   /** Reloads run one at a time, so that an older text never replaces a newer. */
-  #reloading: Promise<void> = Promise.resolve();
+  readonly #reloads = new Serial();
 
   /** Refuses an invalid file: to start without it could expose a `metadata_only` namespace. */
   static async open(options: Options): Promise<SettingsFile> {
     const text = await readText(options);
-    const basis = options.consent.holdOn(subjectOf(options))?.basis;
+    const basis = options.consent.embargoOn(subjectOf(options))?.basis;
     const settings = new SettingsFile(options, basis ?? text);
     settings.#differs = basis !== undefined;
     const reload = (): Promise<void> => settings.#reloadInTurn();
@@ -78,7 +79,7 @@ export class SettingsFile implements LiveSettings, AsyncDisposable {
   }
 
   #reloadInTurn(): Promise<void> {
-    return (this.#reloading = this.#reloading.then(() => this.#reload()));
+    return this.#reloads.run(() => this.#reload());
   }
 
   async #reload(): Promise<void> {

@@ -7,6 +7,7 @@ import type { Approval, Call } from '../../src-main/gate/call.ts';
 import { operandsIfHarmless } from '../../src-main/gate/harmless.ts';
 import { reachOf } from '../../src-main/gate/reach.ts';
 import { rule } from '../../src-main/gate/rights.ts';
+import { PRESETS } from '../../src-main/runtimes/acp/presets/index.ts';
 import { realPathOf } from '../../src-main/sessions/folder.ts';
 import { temporaryFolder } from '../support/fleet.ts';
 
@@ -33,6 +34,14 @@ async function ruling(approval: Approval, call: Partial<Call>, ownWorktree = fal
     ownWorktree,
   );
 }
+
+test.each(Object.values(PRESETS))(
+  "an edit of $title's settings in the folder is never a plain edit",
+  async ({ discovery }) => {
+    const paths = [`.${discovery.program}/settings.json`];
+    expect(await ruling('edits', { kind: 'edit', paths })).toBe('ask');
+  },
+);
 
 test.each([
   'ls -la',

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { isRecord, jsonIn } from '../../base/json.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { inputValue, type Inputs } from '../job.ts';
 import { listInputOf } from './faults.ts';
@@ -41,11 +41,9 @@ export function checkInputs(
 /** A run's prompt is its inputs as a JSON object, or plain text for its first input. */
 export function inputsIn(workflow: Workflow, prompt: string): Inputs {
   const first = workflow.inputs[0];
-  const plain = first ? { [first.name]: prompt } : {};
-  return checkInputs(
-    workflow,
-    z.record(z.string(), z.unknown()).safeParse(jsonIn(prompt)).data ?? plain,
-  );
+  const given = jsonIn(prompt);
+  if (isRecord(given)) return checkInputs(workflow, given);
+  return checkInputs(workflow, first ? { [first.name]: prompt } : {});
 }
 
 /** One item, with no text, for a step that runs once. A list given as text has an item a line. */
@@ -58,12 +56,4 @@ export function itemsOf(step: Step, inputs: Inputs): readonly string[] {
     .split('\n')
     .map((line) => line.trim())
     .filter(Boolean);
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,7 @@
+import { requireHttpUrl } from '../../base/http-url.ts';
 import type { Mask } from '../../base/mask.ts';
 import { Refusal } from '../../base/refusal.ts';
-import { parseUrl, URL_RULE, type EndpointEntry } from './schema.ts';
+import type { EndpointEntry } from './schema.ts';
 
 const API_KEY_HEADER = 'X-API-Key';
 const CARD_PATH = '.well-known/agent-card.json';
@@ -21,8 +22,7 @@ export interface AddressParts {
 }
 
 export function addressOf(entry: EndpointEntry, parts: AddressParts): Address {
-  const url = parseUrl(parts.expandFor(entry, entry.url));
-  if (!url) throw new Refusal('invalid', `url: ${URL_RULE}`);
+  const url = requireHttpUrl(parts.expandFor(entry, entry.url));
   if (!url.pathname.endsWith('.json')) url.pathname = url.pathname.replace(/\/?$/, `/${CARD_PATH}`);
   return { url, credential: credentialOf(entry, parts), mayRoam: entry.trust === 'trusted' };
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { credential, entryFields, name, REFERENCE, text, trustFields } from '../../base/fields.ts';
+import { credential, entryFields, name, text, trustFields } from '../../base/fields.ts';
+import { httpUrl } from '../../base/http-url.ts';
 import { labelsOf } from '../../base/labels.ts';
 import { LOCAL_NAMESPACE } from '../../plane/identity.ts';
 
@@ -9,23 +10,11 @@ const MAX_REFRESH_SECS = 24 * 60 * 60;
 /** Node's fetch gives up by itself after this long. */
 const MAX_TIMEOUT_SECS = 300;
 
-export const URL_RULE = 'must be an http or https address with no user name or password in it';
-
-export function parseUrl(written: string): URL | undefined {
-  const url = URL.parse(written);
-  const fit = url && ['http:', 'https:'].includes(url.protocol) && !url.username && !url.password;
-  return fit ? url : undefined;
-}
-
 /** One file in `workspace/a2a-endpoints/`. */
 export const endpointSchema = z
   .strictObject({
     ...entryFields,
-    url: z
-      .string()
-      .trim()
-      .refine((url) => url.includes(REFERENCE) || parseUrl(url), URL_RULE)
-      .describe("The agent's base address, or that of its card if it ends in .json."),
+    url: httpUrl.describe("The agent's base address, or that of its card if it ends in .json."),
     auth: z
       .strictObject({
         bearer: credential.optional().describe('A bearer token, as ${secret:NAME}.'),

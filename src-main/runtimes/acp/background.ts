@@ -1,12 +1,16 @@
 import { processTable, type ProcessRow } from '../../base/process/table.ts';
 import type { ProcessTree } from '../../base/process/tree.ts';
-import { programPath } from '../../base/programs.ts';
 import type { CallUpdate } from './calls.ts';
 
-/** Tells what shell calls left running from the agent's own helpers, by when each was born. */
+/** Finds what shell calls left running. The time of its birth tells such a process from the agent's own. */
 export class BackgroundWatch {
+  readonly #hookProgram?: string;
   readonly #startedAt = new Map<string, number>();
   readonly #finished: { from: number; to: number; command: string }[] = [];
+
+  constructor(hookProgram?: string) {
+    this.#hookProgram = hookProgram;
+  }
 
   note({ call, status }: CallUpdate): void {
     if (call.kind !== 'shell') return;
@@ -25,8 +29,10 @@ export class BackgroundWatch {
     const [first] = this.#finished;
     if (!first) return [];
     // The hook of a held call may have been born while the call before it ran.
-    const hook = programPath('codex-hook');
-    const members = (await tree.members()).filter(({ command }) => !command.includes(hook));
+    const hook = this.#hookProgram;
+    const members = (await tree.members()).filter(
+      ({ command }) => !hook || !command.includes(hook),
+    );
     const commandOf = ({ parent, bornAt, command }: ProcessRow): string | undefined => {
       if (parent === process.pid || bornAt < first.from) return undefined;
       const call = this.#finished.find(({ from, to }) => from <= bornAt && bornAt <= to);

@@ -55,6 +55,7 @@ export class Calls {
   announced(update: ToolCallUpdate): void {
     const known = this.#latest(update.toolCallId);
     const waits = (update.status ?? 'pending') === 'pending';
+    // The id is being used again if its call is over, or has been to the gate and now waits anew.
     const another = known?.announced && (isOver(known) || (known.asked && waits));
     if (known?.announced && !another && !known.asked && !this.#dialect.hook) {
       known.call = blank(known.call);
@@ -67,6 +68,7 @@ export class Calls {
     const late = !this.#dialect.hook && !this.#latest(update.toolCallId);
     const tracked = this.#track(this.#underOwnId(update, another));
     tracked.announced = true;
+    // Such an agent's "in progress" comes before its hook, so it means nothing until the gate has answered.
     const early = this.onBypass && this.#dialect.hook?.announcesEarly && !tracked.passed;
     const reported = early && update.status === 'in_progress' ? undefined : update.status;
     const status = nextStatus(tracked, reported);
@@ -109,6 +111,7 @@ export class Calls {
 
   /** The call as the gate should see it. */
   async hold(id: string): Promise<Call> {
+    // The end of an unannounced call is never reported. That the agent asks again is the only sign.
     for (const earlier of this.#calls.values()) {
       if (!earlier.announced && earlier.status === 'running') this.#set(earlier, 'completed');
     }

@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { ClientConnection, PromptRequest, StopReason } from '@agentclientprotocol/sdk';
 import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
@@ -6,7 +6,7 @@ import type { ProcessTree } from '../../base/process/tree.ts';
 import type { Driver, DriverHost, Launch, Offer, Ready } from '../../sessions/driver.ts';
 import type { AgentEntry } from '../agent-schema.ts';
 import { readAnswer } from './answers.ts';
-import { Channel } from './channel.ts';
+import { Pipes } from './pipes.ts';
 import { openConversation } from './conversation.ts';
 import { asRateLimit, CUT_SHORT, explainError, explainPayer } from './explain.ts';
 import { PresetGate } from './preset-gate.ts';
@@ -45,7 +45,7 @@ export class AcpDriver implements Driver {
   readonly #ended = Promise.withResolvers<never>();
   readonly #startDeadline: Disposable;
   #tree?: ProcessTree;
-  #channel?: Channel;
+  #pipes?: Pipes;
   #connection?: ClientConnection;
   /** Set once the agent is ready. */
   #sessionId?: string;
@@ -69,7 +69,7 @@ export class AcpDriver implements Driver {
     const { startTimeoutSecs } = setup.entry;
     this.#startDeadline = setup.clock.after(startTimeoutSecs * 1000, () => {
       const cause = `The agent was not ready after ${startTimeoutSecs} s (startTimeoutSecs).`;
-      this.#fail(this.#channel?.explain(cause) ?? cause);
+      this.#fail(this.#pipes?.explain(cause) ?? cause);
     });
     this.ready = Promise.race([this.#start(launch), this.#ended.promise]).catch(
       (error: unknown) => {
@@ -130,12 +130,12 @@ export class AcpDriver implements Driver {
     // Loaded while the agent is starting.
     const { client } = await import('@agentclientprotocol/sdk');
     this.#stopped.signal.throwIfAborted();
-    const channel = new Channel(tree, (cause, died) => this.#fail(cause, died), this.#setup);
-    this.#channel = channel;
-    channel.replaying = launch.conversation !== undefined;
+    const pipes = new Pipes(tree, (cause, died) => this.#fail(cause, died), this.#setup);
+    this.#pipes = pipes;
+    pipes.replaying = launch.conversation !== undefined;
     this.#connection = client({ name: 'flotilla' })
       .onNotification('session/update', ({ params }) => {
-        if (!channel.replaying) this.#reporter.updated(params.update);
+        if (!pipes.replaying) this.#reporter.updated(params.update);
       })
       .onNotification('auth/status_update', ({ params }) => {
         this.#payer = explainPayer(params, Object.keys(this.#setup.entry.env));
@@ -144,14 +144,14 @@ export class AcpDriver implements Driver {
       .onRequest('session/request_permission', ({ params, signal }) =>
         this.#reporter.asked(params, signal),
       )
-      .connect(channel.stream);
+      .connect(pipes.stream);
 
     const meta = preset?.sessionMeta?.(this.#setup.entry.env, launch.cwd);
     const opening = { launch, meta, options };
     const { id, restorable, offer } = await openConversation(this.#connection.agent, opening);
     this.offer = offer;
     const gate = await this.#gate.prove(this.#connection.agent, launch.cwd);
-    channel.replaying = false;
+    pipes.replaying = false;
     if (preset?.hidesTools && launch.tools && !launch.conversation) this.#hint = TOOLS_HINT;
     this.#sessionId = id;
     this.#startDeadline[Symbol.dispose]();
@@ -186,11 +186,11 @@ export class AcpDriver implements Driver {
     this.#cancelPrompt();
     this.#stopped.abort();
     // Lets the answers to held calls go out, and a process that was just made be noted.
-    await nextTurn();
+    await setImmediate();
     await this.#tree?.stop();
     this.#gate[Symbol.dispose]();
     this.#connection?.close();
-    this.#channel?.[Symbol.dispose]();
+    this.#pipes?.[Symbol.dispose]();
     this.#reporter.calls.turnEnded('cancelled');
   }
 }

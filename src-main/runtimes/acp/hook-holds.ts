@@ -32,6 +32,7 @@ export class HookHolds {
   readonly #parked = new Set<Held>();
   /** From here on no hook of this prompt is allowed: some agents would run it after a cancel. */
   #cut = Promise.withResolvers<undefined>();
+  /** The present prompt has ended. A parked hook is answered only then, so that no call follows it. */
   #over = Promise.withResolvers<undefined>();
 
   constructor(parts: HookHoldsParts) {

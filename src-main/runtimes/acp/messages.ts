@@ -1,5 +1,6 @@
 import type { AnyMessage } from '@agentclientprotocol/sdk';
 import type { Clock } from '../../base/clock.ts';
+import { isRecord, jsonIn } from '../../base/json.ts';
 import type { Mask } from '../../base/mask.ts';
 import { requireShallow } from '../../base/nesting.ts';
 
@@ -36,20 +37,11 @@ export async function* linesOf(output: AsyncIterable<Buffer>): AsyncGenerator<st
 export function parseMessage(line: string, mask: Mask): AnyMessage | undefined {
   const text = line.trim();
   if (text === '') return undefined;
-  const message = messageIn(text);
+  const message = jsonIn(text);
   requireShallow(message, 'A line that the agent printed');
-  if (message) return message;
+  if (isRecord(message) && 'jsonrpc' in message) return message as AnyMessage;
   const quote = mask.text(text).slice(0, QUOTED_CHARACTERS);
   throw new Error(`The agent printed a line that is not JSON-RPC; logs belong on stderr: ${quote}`);
-}
-
-function messageIn(text: string): AnyMessage | undefined {
-  try {
-    const message = JSON.parse(text) as AnyMessage;
-    return 'jsonrpc' in message ? message : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** Throws when an agent prints far more than any model could write. */

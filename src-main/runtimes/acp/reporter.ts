@@ -7,6 +7,7 @@ import type {
 import { z } from 'zod';
 import type { Verdict } from '../../gate/call.ts';
 import type { DriverHost, Usage } from '../../sessions/driver.ts';
+import { STATUS_AFTER } from '../../sessions/transcript.ts';
 import { BackgroundWatch } from './background.ts';
 import { Calls } from './calls.ts';
 import type { Dialect } from './presets/preset.ts';
@@ -21,7 +22,7 @@ const withUsage = z.object({ usage: z.object({ totalTokens: z.number() }) });
 /** Passes what the agent says and asks on to the session, in the session's terms. */
 export class Reporter {
   readonly calls: Calls;
-  readonly background = new BackgroundWatch();
+  readonly background: BackgroundWatch;
   readonly #host: DriverHost;
   readonly #stopped: AbortSignal;
   #usage: Usage = {};
@@ -29,6 +30,7 @@ export class Reporter {
   constructor(host: DriverHost, cwd: string, dialect: Dialect, stopped: AbortSignal) {
     this.#host = host;
     this.#stopped = stopped;
+    this.background = new BackgroundWatch(dialect.hook?.program);
     this.calls = new Calls(cwd, dialect, (update) => {
       this.background.note(update);
       host.report(update);
@@ -100,8 +102,8 @@ export class Reporter {
       : await unless(withdrawn, () => this.#host.ask(call, withdrawn));
     // Checked again: some agents run a call that is allowed after they were told to cancel.
     if (withdrawn.aborted) verdict = { decision: 'cancelled' };
-    if (verdict.decision === 'deny') this.calls.answered(id, 'denied', verdict.note);
-    else this.calls.answered(id, verdict.decision === 'allow' ? 'running' : 'cancelled');
+    const note = verdict.decision === 'deny' ? verdict.note : undefined;
+    this.calls.answered(id, STATUS_AFTER[verdict.decision], note);
     return verdict;
   }
 

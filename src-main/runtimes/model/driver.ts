@@ -6,7 +6,7 @@ import type { Call, Verdict } from '../../gate/call.ts';
 import { toolCall } from '../../gate/tool-call.ts';
 import type { GateLevel } from '../../plane/member.ts';
 import type { Driver, DriverHost, Launch, Ready } from '../../sessions/driver.ts';
-import type { CallStatus } from '../../sessions/transcript.ts';
+import { STATUS_AFTER, type CallStatus } from '../../sessions/transcript.ts';
 import type { AgentEntry } from '../agent-schema.ts';
 import { payerOf, type Endpoint } from './endpoint.ts';
 import type { Model, Reply, ToolRequest } from './model.ts';
@@ -140,8 +140,7 @@ export class ModelDriver implements Driver {
     signal.throwIfAborted();
     this.#report(call, 'pending');
     const verdict = await this.#host.ask(call, signal);
-    const status = { allow: 'running', deny: 'denied', cancelled: 'cancelled' } as const;
-    this.#report(call, status[verdict.decision]);
+    this.#report(call, STATUS_AFTER[verdict.decision]);
     return verdict;
   }
 

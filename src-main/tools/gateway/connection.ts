@@ -9,6 +9,7 @@ import {
   type VersionNegotiationMode,
 } from '@modelcontextprotocol/client';
 import type { Clock } from '../../base/clock.ts';
+import { isRecord } from '../../base/json.ts';
 import type { Mask } from '../../base/mask.ts';
 import { requireShallow } from '../../base/nesting.ts';
 import type { Spawner } from '../../base/process/spawner.ts';
@@ -19,7 +20,7 @@ import type { Invocation } from '../tool.ts';
 import { HttpTransport } from './http.ts';
 import type { ServerEntry } from './schema.ts';
 import { StdioTransport } from './stdio.ts';
-import type { Target } from './target.ts';
+import type { Whereabouts } from './whereabouts.ts';
 
 const CLIENT_INFO = { name: 'flotilla', version: '1' };
 const LIST_DEBOUNCE_MS = 50;
@@ -44,7 +45,7 @@ export interface ConnectionOwner {
  * is of no more use, and `conflict` if the server has forgotten it and so has done nothing.
  */
 export class Connection implements AsyncDisposable {
-  readonly target: Target;
+  readonly whereabouts: Whereabouts;
   tools: readonly Listing[] = [];
   /** How long the last request for its tools took. */
   latencyMs = 0;
@@ -54,10 +55,15 @@ export class Connection implements AsyncDisposable {
   #client = new Client(CLIENT_INFO);
   #transport?: StdioTransport | HttpTransport;
 
-  constructor(parts: ConnectionParts, entry: ServerEntry, target: Target, owner?: ConnectionOwner) {
+  constructor(
+    parts: ConnectionParts,
+    entry: ServerEntry,
+    whereabouts: Whereabouts,
+    owner?: ConnectionOwner,
+  ) {
     this.#parts = parts;
     this.#entry = entry;
-    this.target = target;
+    this.whereabouts = whereabouts;
     this.#owner = owner;
   }
 
@@ -135,9 +141,9 @@ export class Connection implements AsyncDisposable {
   /** Some programs exit if asked for the newest version first, so they are asked for it second. */
   async #handshake(signal: AbortSignal): Promise<void> {
     try {
-      await this.#connect('url' in this.target ? 'auto' : 'legacy', signal);
+      await this.#connect('url' in this.whereabouts ? 'auto' : 'legacy', signal);
     } catch (error) {
-      if ('url' in this.target || !(error instanceof ProtocolError)) throw error;
+      if ('url' in this.whereabouts || !(error instanceof ProtocolError)) throw error;
       await this.#transport?.close();
       await this.#connect('auto', signal);
     }
@@ -145,7 +151,7 @@ export class Connection implements AsyncDisposable {
   }
 
   async #connect(mode: VersionNegotiationMode, signal: AbortSignal): Promise<void> {
-    const [parts, target] = [this.#parts, this.target];
+    const [parts, whereabouts] = [this.#parts, this.whereabouts];
     // If the new list cannot be read, the last one stands.
     const onChanged = (): void => void this.#list().catch(() => undefined);
     this.#client = new Client(CLIENT_INFO, {
@@ -153,9 +159,9 @@ export class Connection implements AsyncDisposable {
       listChanged: { tools: { onChanged, autoRefresh: false, debounceMs: LIST_DEBOUNCE_MS } },
     });
     this.#transport =
-      'url' in target
-        ? new HttpTransport(target)
-        : new StdioTransport(await parts.spawner.spawn({ ...target, signal }), parts);
+      'url' in whereabouts
+        ? new HttpTransport(whereabouts)
+        : new StdioTransport(await parts.spawner.spawn({ ...whereabouts, signal }), parts);
     const timeout = this.#entry.startTimeoutSecs * 1000;
     await this.#client.connect(this.#transport, { signal, timeout });
   }
@@ -196,8 +202,7 @@ export class Connection implements AsyncDisposable {
 /** Only the newest version allows structured content that is not an object. */
 function fitForAllVersions(result: CallToolResult): CallToolResult {
   const { structuredContent: value } = result;
-  const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
-  return isObject || value === undefined
+  return isRecord(value) || value === undefined
     ? result
     : { ...result, structuredContent: { result: value } };
 }

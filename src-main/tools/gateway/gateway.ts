@@ -1,38 +1,22 @@
 import type { Bus } from '../../base/bus.ts';
 import { nearest } from '../../base/nearest.ts';
-import { gainsItem } from '../../base/raises.ts';
-import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../../registry/kind.ts';
+import type { Adapter, EntryStatus, Findings, KindParts } from '../../registry/kind.ts';
 import type { LocalAgent } from '../../sessions/agent.ts';
 import type { ToolCaller } from '../tool.ts';
 import type { ConnectionParts } from './connection.ts';
 import { doubtAbout } from './offers.ts';
-import { serverSchema, type ServerEntry } from './schema.ts';
+import { UNIT, type ServerEntry } from './schema.ts';
 import { ServerPool, type PoolParts } from './server-pool.ts';
-import { targetOf, type TargetParts } from './target.ts';
+import { whereaboutsOf, type WhereaboutsParts } from './whereabouts.ts';
 
-const UNIT = 'mcp-servers';
 const NOT_IN_FORCE = {
   disabled: 'is disabled',
   unapproved: 'is a community entry that you have not approved',
   invalid: 'has an error in its file',
 };
 
-type Needs = ConnectionParts & Pick<TargetParts, 'env'> & { readonly bus: Bus };
-type Parts = Needs & KindParts<ServerEntry>;
-
-export const mcpServers: Kind<ServerEntry, Needs, Gateway> = {
-  unit: UNIT,
-  title: 'MCP servers',
-  noun: 'MCP server',
-  schema: serverSchema,
-  runs: ['command', 'env', 'cwd', 'url', 'headers'],
-  rights: {
-    allowedTools: (before, after) => before !== undefined && (!after || gainsItem(before, after)),
-    excludeTools: (before, after) => gainsItem(after, before),
-    outsideAgents: gainsItem,
-  },
-  open: (parts) => new Gateway(parts),
-};
+export type GatewayNeeds = ConnectionParts & Pick<WhereaboutsParts, 'env'> & { readonly bus: Bus };
+type Parts = GatewayNeeds & KindParts<ServerEntry>;
 
 /** Keeps a pool for each entry that is in force. Nothing starts until an agent asks for it. */
 export class Gateway implements Adapter<ServerEntry> {
@@ -81,7 +65,7 @@ export class Gateway implements Adapter<ServerEntry> {
   async test(entry: ServerEntry, signal: AbortSignal): Promise<Findings> {
     const parts = this.#parts;
     const { Connection } = await import('./connection.ts');
-    await using connection = new Connection(parts, entry, await targetOf(entry, parts));
+    await using connection = new Connection(parts, entry, await whereaboutsOf(entry, parts));
     await connection.open(signal);
     const facts = Object.entries({
       ...connection.facts,

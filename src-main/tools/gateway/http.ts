@@ -9,7 +9,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from './bounds.ts';
-import type { Address } from './target.ts';
+import type { Address } from './whereabouts.ts';
 
 const MAX_REDIRECTS = 5;
 /** The other redirects would turn a POST into a GET. */

@@ -7,12 +7,12 @@ import type { Connection, ConnectionParts } from './connection.ts';
 import type { Health } from './health.ts';
 import { doubtAbout, offersOf, type Offer, type Offers } from './offers.ts';
 import type { ServerEntry } from './schema.ts';
-import { targetOf, type TargetParts } from './target.ts';
+import { whereaboutsOf, type WhereaboutsParts } from './whereabouts.ts';
 
 const BACKOFF_SECS = [0.5, 1, 2, 5, 10];
 const LONGEST_BACKOFF_SECS = 30;
 
-export interface InstanceParts extends ConnectionParts, TargetParts {
+export interface InstanceParts extends ConnectionParts, WhereaboutsParts {
   readonly toolsChanged: () => void;
 }
 
@@ -71,10 +71,11 @@ export class Instance implements AsyncDisposable {
 
   /** A server that has the old value of a secret, or failed for want of one, gets a new start. */
   async followSecrets(): Promise<void> {
-    const target = await targetOf(this.#entry, this.#parts).catch(() => undefined);
+    const whereabouts = await whereaboutsOf(this.#entry, this.#parts).catch(() => undefined);
     const state = this.#state;
     if (state.is === 'down') this.#retry();
-    if (state.is === 'up' && !isDeepStrictEqual(target, state.connection.target)) this.#stop();
+    if (state.is === 'up' && !isDeepStrictEqual(whereabouts, state.connection.whereabouts))
+      this.#stop();
   }
 
   /** Lets the calls in flight finish first. */
@@ -143,8 +144,8 @@ export class Instance implements AsyncDisposable {
   async #open(signal: AbortSignal): Promise<Connection> {
     // The client library is large, and a fleet may have no server.
     const { Connection } = await import('./connection.ts');
-    const target = await targetOf(this.#entry, this.#parts);
-    const connection: Connection = new Connection(this.#parts, this.#entry, target, {
+    const whereabouts = await whereaboutsOf(this.#entry, this.#parts);
+    const connection: Connection = new Connection(this.#parts, this.#entry, whereabouts, {
       toolsChanged: () => {
         if (this.#isOn(connection)) this.#adopt(connection);
       },

@@ -1,12 +1,20 @@
 import { z } from 'zod';
-import { command, entryFields, environment, text, trustFields } from '../../base/fields.ts';
-import { parseUrl, URL_RULE } from '../../runtimes/a2a/schema.ts';
+import {
+  command,
+  entryFields,
+  environment,
+  REFERENCE,
+  text,
+  trustFields,
+} from '../../base/fields.ts';
+import { httpUrl } from '../../base/http-url.ts';
+
+export const UNIT = 'mcp-servers';
 
 /** Leaves room for a tool's name within what models accept. */
 const MAX_NAME_LENGTH = 32;
 const MIN_SECS = 0.1;
 const MAX_SECS = 24 * 60 * 60;
-const REFERENCE = '${';
 
 const seconds = z.number().min(MIN_SECS).max(MAX_SECS);
 const names = z.array(text, 'expected a list, such as [one, two]');
@@ -30,12 +38,7 @@ export const serverSchema = z
       .regex(/^([~/\\]|[A-Za-z]:)/, 'must be an absolute path or start with ~')
       .optional()
       .describe("The program's working folder. The default is your home folder."),
-    url: z
-      .string()
-      .trim()
-      .refine((url) => url.includes(REFERENCE) || parseUrl(url), URL_RULE)
-      .optional()
-      .describe('The address of a server on Streamable HTTP.'),
+    url: httpUrl.optional().describe('The address of a server on Streamable HTTP.'),
     headers: z
       .record(z.string().regex(/^[\w-]+$/), text)
       .refine(

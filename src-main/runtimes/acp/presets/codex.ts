@@ -5,6 +5,7 @@ import { programPath } from '../../../base/programs.ts';
 import type { Preset } from './preset.ts';
 import { givenSettings } from './settings.ts';
 
+const HOOK_PROGRAM = programPath('codex-hook');
 /** Codex runs a call whose hook has timed out. */
 const HOOK_TIMEOUT_SECS = 24 * 60 * 60;
 /** In code mode it turns back to its model when a script has run for 30 s. */
@@ -63,6 +64,7 @@ export const codex: Preset = {
   },
   gateNote: 'Web searches, and input typed into a command that is already running, are not held.',
   hook: {
+    program: HOOK_PROGRAM,
     patienceSecs: (id) =>
       id.startsWith(SCRIPT_CALL_PREFIX) ? SCRIPT_PATIENCE_SECS : HOOK_TIMEOUT_SECS / 2,
   },
@@ -132,7 +134,7 @@ function gateHook(): object {
 /** Codex hands this to the system's shell. Exit code 2 refuses the call. */
 function hookCommand(): string {
   const quote = (word: string): string => `'${word.replaceAll("'", WINDOWS ? "''" : "'\\''")}'`;
-  const run = [process.execPath, programPath('codex-hook')].map(quote).join(' ');
+  const run = [process.execPath, HOOK_PROGRAM].map(quote).join(' ');
   if (!WINDOWS) return `env ELECTRON_RUN_AS_NODE=1 ${run} || exit 2`;
   // Encoded, it reads the same to cmd and to PowerShell.
   const script = `$env:ELECTRON_RUN_AS_NODE=1; & ${run} | Write-Output; if ($LASTEXITCODE -ne 0) { exit 2 }`;

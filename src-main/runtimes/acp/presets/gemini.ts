@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { jsonIn } from '../../../base/json.ts';
 import { programPath } from '../../../base/programs.ts';
 import type { Preset } from './preset.ts';
 import { signInAdvice } from './settings.ts';
@@ -26,14 +27,11 @@ export const gemini: Preset = {
   gateNote: "Gemini's own subagents are turned off, because their calls cannot be held.",
   identify(update) {
     const text = explained.safeParse(update).data?.content.at(-1)?.content?.text;
-    try {
-      const use = toolUse.parse(JSON.parse(text ?? ''));
-      // Without the preload that text may be the model's, but an id starts with the tool's name.
-      const prefix = use.name.replace(/^mcp__(.+?)__/, 'mcp_$1_');
-      return update.toolCallId.startsWith(prefix) ? use : undefined;
-    } catch {
-      return undefined;
-    }
+    const use = toolUse.safeParse(jsonIn(text ?? '')).data;
+    if (!use) return undefined;
+    // Without the preload that text may be the model's, but an id starts with the tool's name.
+    const prefix = use.name.replace(/^mcp__(.+?)__/, 'mcp_$1_');
+    return update.toolCallId.startsWith(prefix) ? use : undefined;
   },
   kinds: { write_todos: 'think', update_topic: 'think', google_web_search: 'fetch' },
   expectedPayer: "Your Google login, unless the agent's env has an API key",

@@ -22,6 +22,8 @@ export interface Dialect {
 
 /** For an agent whose gate is a hook of ours, and not its permission requests. */
 export interface HookDialect {
+  /** The file that the agent starts as a process for each call, if the hook is not loaded into it. */
+  readonly program?: string;
   /** How long this call can wait before the agent would go on without an answer. */
   patienceSecs?(callId: string): number;
   /** What the agent puts before the names of Flotilla's tools, if not `mcp__flotilla__`. */

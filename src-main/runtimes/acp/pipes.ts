@@ -1,4 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { AnyMessage, Stream } from '@agentclientprotocol/sdk';
 import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
@@ -10,11 +10,11 @@ import { FloodMeter, linesOf, parseMessage } from './messages.ts';
 
 /** The end of the output and the exit come in either order; each waits this long for the other. */
 const LAST_WORDS_MS = 2000;
-/** Beside a busy window a turn of the event loop can take tens of milliseconds, so lines share one. */
-const LINES_PER_TURN = 100;
+/** Beside a busy window, yielding to the event loop can take tens of milliseconds, so lines share that. */
+const LINES_PER_BATCH = 100;
 
 /** An agent's standard streams, as messages. */
-export class Channel implements Disposable {
+export class Pipes implements Disposable {
   readonly stream: Stream;
   /** The replay of a long conversation comes all at once, and is no flood. */
   replaying = false;
@@ -70,17 +70,17 @@ export class Channel implements Disposable {
 
   async #read(inbox: ReadableStreamDefaultController<AnyMessage>): Promise<void> {
     const meter = new FloodMeter(this.#clock);
-    let linesThisTurn = 0;
+    let batched = 0;
     for await (const line of linesOf(this.#tree.stdout)) {
       if (!this.replaying) meter.count(line);
       const message = parseMessage(line, this.#mask);
       // Updates keep their order by themselves. Any other message must not overtake them, nor they it.
       const alone = message && !('method' in message && message.method === 'session/update');
-      if (alone && linesThisTurn > 0) await nextTurn();
+      if (alone && batched > 0) await setImmediate();
       if (message) inbox.enqueue(message);
-      if (alone || ++linesThisTurn === LINES_PER_TURN) {
-        await nextTurn();
-        linesThisTurn = 0;
+      if (alone || ++batched === LINES_PER_BATCH) {
+        await setImmediate();
+        batched = 0;
       }
     }
   }

@@ -1,9 +1,9 @@
+import { requireHttpUrl } from '../../base/http-url.ts';
 import type { Mask } from '../../base/mask.ts';
 import { inheritable, type Environment } from '../../base/process/environment.ts';
 import type { Program, Spawner } from '../../base/process/spawner.ts';
 import { Refusal } from '../../base/refusal.ts';
 import type { KindParts } from '../../registry/kind.ts';
-import { parseUrl, URL_RULE } from '../../runtimes/a2a/schema.ts';
 import { expandFolder } from '../../sessions/folder.ts';
 import type { ServerEntry } from './schema.ts';
 
@@ -16,15 +16,18 @@ export interface Address {
 }
 
 /** What to start or contact, with the references in its entry filled in. */
-export type Target = Program | Address;
+export type Whereabouts = Program | Address;
 
-export interface TargetParts extends Pick<KindParts<ServerEntry>, 'expandFor'> {
+export interface WhereaboutsParts extends Pick<KindParts<ServerEntry>, 'expandFor'> {
   readonly mask: Mask;
   readonly spawner: Spawner;
   readonly env: Environment;
 }
 
-export async function targetOf(entry: ServerEntry, parts: TargetParts): Promise<Target> {
+export async function whereaboutsOf(
+  entry: ServerEntry,
+  parts: WhereaboutsParts,
+): Promise<Whereabouts> {
   const variables = { ...(await parts.spawner.userEnvironment()), ...parts.env };
   const expand = (text: string): string => {
     const expanded = parts.expandFor(entry, text, variables);
@@ -36,8 +39,7 @@ export async function targetOf(entry: ServerEntry, parts: TargetParts): Promise<
     const cwd = expandFolder(entry.cwd ?? '~');
     return { command: entry.command.map(expand), env: Object.fromEntries(env), cwd };
   }
-  const url = parseUrl(expand(entry.url ?? ''));
-  if (!url) throw new Refusal('invalid', `url: ${URL_RULE}`);
+  const url = requireHttpUrl(expand(entry.url ?? ''));
   const headers = Object.entries(entry.headers).map(([name, written]) => {
     const value = expand(written).trim();
     if (FIT_FOR_A_HEADER.test(value)) return [name, value] as const;

@@ -17,7 +17,7 @@ interface Needs extends ErrandParts {
   readonly roster: Roster;
 }
 
-export const a2aEndpoints: Kind<EndpointEntry, Needs> = {
+export const endpointKind: Kind<EndpointEntry, Needs> = {
   unit: UNIT,
   title: 'A2A agents',
   noun: 'A2A agent',
