@@ -16,6 +16,7 @@ const AGENTS = 50;
 const SETTLING_MS = 3000;
 /** One whole period of the agents' heartbeats. */
 const IDLE_MS = 15_000;
+const IDLE_ROUNDS = 3;
 
 declare const document: { readonly body: { readonly textContent: string } | null };
 
@@ -45,8 +46,9 @@ export const atRest: Scenario = {
     const { app, url } = owned.use(await launchApp({ home: await homeForPeers(owned) }));
     const workers = ['bench/programs/echo-worker.ts', new URL(url).host, String(AGENTS)];
     await launch(owned, workers, /registered/);
-    await rest(IDLE_MS);
-    const cpu = await Promise.all([app.process().pid ?? NaN, idleEmpty.pid].map(idleShareOf));
+    const cpu = await inTurns(IDLE_ROUNDS, {
+      both: () => Promise.all([idleShareOf(app.process().pid ?? NaN), idleShareOf(idleEmpty.pid)]),
+    });
 
     const common = { against: 'Empty Electron app', goal: { atMost: 1.3 } };
     return [
@@ -68,8 +70,8 @@ export const atRest: Scenario = {
         ...common,
         work: `Idle CPU with ${AGENTS} agents connected`,
         unit: '% of a core',
-        figures: cpu.slice(0, 1),
-        baseline: cpu.slice(1),
+        figures: cpu.both.map(([share]) => share),
+        baseline: cpu.both.map(([, share]) => share),
         goal: { plus: 0.5 },
       },
     ];

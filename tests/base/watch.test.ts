@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { watchFolder } from '../../src-main/base/watch.ts';
-import { scratchFolder } from '../support/stores.ts';
+import { temporaryFolder } from '../support/folder.ts';
 
 async function watching(folder: string) {
   const file = join(folder, 'a');
@@ -21,7 +21,7 @@ async function watching(folder: string) {
 }
 
 test('sees a save in place, by rename, and by way of a backup', async () => {
-  const { file, sees, save } = await watching(scratchFolder());
+  const { file, sees, save } = await watching(await temporaryFolder());
   await save('created');
   await save('in place');
   fs.writeFileSync(`${file}.tmp`, 'renamed');
@@ -35,25 +35,25 @@ test('sees a save in place, by rename, and by way of a backup', async () => {
 });
 
 test('reports a burst as a few changes', async () => {
-  const { file, seen, save } = await watching(scratchFolder());
+  const { file, seen, save } = await watching(await temporaryFolder());
   for (let count = 0; count < 200; count++) fs.writeFileSync(file, String(count));
   await save('last');
   expect(seen.length).toBeLessThan(5);
 });
 
 test('follows a folder that comes late, goes, and is replaced at once', async () => {
-  const folder = join(scratchFolder(), 'late');
+  const folder = join(await temporaryFolder(), 'late');
   const { sees, save } = await watching(folder);
   for (const round of ['late', 'after a gap', 'at once', 'at once again']) {
     fs.rmSync(folder, { recursive: true, force: true });
     if (round === 'after a gap') await sees(undefined);
-    fs.mkdirSync(folder);
+    fs.mkdirSync(folder, { recursive: true });
     for (let count = 0; count < 6; count++) await save(`${round} ${count}`);
   }
 });
 
 test('sees an edit to the target of a link', async () => {
-  const [folder, target] = [scratchFolder(), join(scratchFolder(), 'target')];
+  const [folder, target] = [await temporaryFolder(), join(await temporaryFolder(), 'target')];
   fs.writeFileSync(target, 'old');
   fs.symlinkSync(target, join(folder, 'a'));
   await (await watching(folder)).save('new');
