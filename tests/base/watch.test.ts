@@ -42,7 +42,7 @@ test('reports a burst as a few changes', async () => {
 });
 
 test('follows a folder that comes late, goes, and is replaced at once', async () => {
-  const folder = join(await temporaryFolder(), 'late');
+  const folder = join(await temporaryFolder(), 'deep', 'late');
   const { sees, save } = await watching(folder);
   for (const round of ['late', 'after a gap', 'at once', 'at once again']) {
     fs.rmSync(folder, { recursive: true, force: true });
