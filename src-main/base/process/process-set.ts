@@ -37,7 +37,9 @@ export class ProcessSet {
 
   /** Asks, then kills. Resolves when nothing is left. */
   async end(clock: Clock): Promise<void> {
-    signalAll(await this.read(), 'SIGTERM');
+    const rows = await this.#look();
+    if (rows.length === 0) return;
+    signalAll(rows, 'SIGTERM');
     if (await this.#emptiesWithin(clock, TERM_GRACE_MS)) return;
     if (await this.#emptiesWithin(clock, KILL_PATIENCE_MS, 'SIGKILL')) return;
     throw new Error(`Some outlived SIGKILL by ${KILL_PATIENCE_MS} ms`);
@@ -52,16 +54,19 @@ export class ProcessSet {
 
   async #emptiesWithin(clock: Clock, patience: number, signal?: NodeJS.Signals): Promise<boolean> {
     const deadline = clock.monotonic() + patience;
-    let emptyLooks = 0;
     do {
-      const found = await this.read();
-      if (signal) signalAll(found, signal);
-      // A process that forks and exits during one look hides from it.
-      emptyLooks = found.length === 0 ? emptyLooks + 1 : 0;
-      if (emptyLooks === 2) return true;
-      if (emptyLooks === 0) await sleep(POLL_MS);
-    } while (emptyLooks > 0 || clock.monotonic() < deadline);
+      const rows = await this.#look();
+      if (rows.length === 0) return true;
+      if (signal) signalAll(rows, signal);
+      await sleep(POLL_MS);
+    } while (clock.monotonic() < deadline);
     return false;
+  }
+
+  /** A process that forks and exits during one reading hides from it, so "none" takes two. */
+  async #look(): Promise<ProcessRow[]> {
+    const rows = await this.read();
+    return rows.length > 0 ? rows : this.read();
   }
 }
 

@@ -2,7 +2,9 @@ import { execFile, execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { uptime } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { Serial } from '../serial.ts';
 
 /** The variable that marks every process of a tree with the tree's tag. */
 export const TAG_VARIABLE = 'FLOTILLA_TREE';
@@ -30,6 +32,8 @@ export interface ProcessTable {
 
 const TAG = new RegExp(`(?:${TAG_VARIABLE}=|Max file locks +)(\\d+)`, 'g');
 const MS_PER_TICK = 10;
+/** About a millisecond's worth. */
+const STATS_AT_A_TIME = 100;
 const PROC_READERS = 16;
 const DETAIL_FILES = ['cmdline', 'limits', 'environ'];
 const PS_ARGS = ['-axEww', '-o', 'pid=,ppid=,pgid=,state=,lstart=,command='];
@@ -72,24 +76,52 @@ function procFileSync(pid: string, file: string): string {
   }
 }
 
+/** The kernel answers for `stat` at once, so a trip to the thread pool would cost ten times the read. */
+async function lineagesSince(since: number): Promise<Lineage[]> {
+  const lineages: Lineage[] = [];
+  for (const [index, pid] of (await readdir('/proc')).filter(isPid).entries()) {
+    if ((index + 1) % STATS_AT_A_TIME === 0) await setImmediate();
+    const lineage = parseStat(procFileSync(pid, 'stat'), since);
+    if (lineage) lineages.push(lineage);
+  }
+  return lineages;
+}
+
+async function readProc(since: number): Promise<ProcessRow[]> {
+  const rows: ProcessRow[] = [];
+  // A few readers share the list: one for each process could run out of file descriptors.
+  const lineages = (await lineagesSince(since)).values();
+  const reader = async (): Promise<void> => {
+    for (const lineage of lineages) {
+      const read = (file: string): Promise<string> => procFile(String(lineage.pid), file);
+      rows.push(withDetails(lineage, await Promise.all(DETAIL_FILES.map(read))));
+    }
+  };
+  await Promise.all(Array.from({ length: PROC_READERS }, reader));
+  return rows;
+}
+
+/** All who ask during one reading share the next, so none gets a table older than its question. */
+function shared(read: ProcessTable['read']): ProcessTable['read'] {
+  const turns = new Serial();
+  let next: Promise<ProcessRow[]> | undefined;
+  let earliest = Infinity;
+  const readForAll = (): Promise<ProcessRow[]> => {
+    const since = earliest;
+    [next, earliest] = [undefined, Infinity];
+    return read(since);
+  };
+  return async (since) => {
+    earliest = Math.min(earliest, since);
+    next ??= turns.run(readForAll);
+    return (await next).filter(({ bornAt }) => bornAt >= since);
+  };
+}
+
 const procTable: ProcessTable = {
   now: () => Math.round(uptime() * 1000),
   boot: () => procFile('sys', 'kernel/random/boot_id'),
-  async read(since) {
-    const rows: ProcessRow[] = [];
-    // A few readers share the list: one for each process could run out of file descriptors.
-    const pids = (await readdir('/proc')).filter(isPid).values();
-    const reader = async (): Promise<void> => {
-      for (const pid of pids) {
-        const lineage = parseStat(await procFile(pid, 'stat'), since);
-        if (!lineage) continue;
-        const details = await Promise.all(DETAIL_FILES.map((file) => procFile(pid, file)));
-        rows.push(withDetails(lineage, details));
-      }
-    };
-    await Promise.all(Array.from({ length: PROC_READERS }, reader));
-    return rows;
-  },
+  read: shared(readProc),
   readSync: (since) =>
     readdirSync('/proc')
       .filter(isPid)
@@ -116,8 +148,9 @@ const psTable: ProcessTable = {
   // ps gives times in whole seconds.
   now: () => new Date().setMilliseconds(0),
   boot: () => Promise.resolve(''),
-  read: async (since) =>
+  read: shared(async (since) =>
     parsePs((await promisify(execFile)('/bin/ps', PS_ARGS, PS_OPTIONS)).stdout, since),
+  ),
   readSync: (since) => parsePs(execFileSync('/bin/ps', PS_ARGS, PS_OPTIONS), since),
 };
 

@@ -80,7 +80,7 @@ export class ProcessTree {
 
   async #stop(): Promise<void> {
     // Look first: a parent that exits takes the link to its children with it.
-    await this.members();
+    if (this.#firstRuns) await this.members();
     if (this.#needsTaskkill) {
       await new Promise((done) => execFile(TASKKILL, this.#taskkillArgs, NO_CONSOLE, done));
     }
@@ -89,9 +89,13 @@ export class ProcessTree {
     await this.#processes.end(this.#clock);
   }
 
-  get #needsTaskkill(): boolean {
+  get #firstRuns(): boolean {
     const { exitCode, signalCode } = this.#origin.child;
-    return process.platform === 'win32' && exitCode === null && signalCode === null;
+    return exitCode === null && signalCode === null;
+  }
+
+  get #needsTaskkill(): boolean {
+    return process.platform === 'win32' && this.#firstRuns;
   }
 
   get #taskkillArgs(): string[] {
