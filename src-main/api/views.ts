@@ -56,7 +56,7 @@ export interface LobbyEvent {
   readonly seq: number;
   readonly at: number;
   readonly namespace: string;
-  readonly type: 'joined' | 'left' | 'queued' | 'started' | 'ended' | 'refused';
+  readonly type: 'joined' | 'left' | 'started' | 'ended' | 'refused';
   /** The agent that joined or left, or the initiator. */
   readonly from: string;
   readonly to?: string;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { api } from '../data/api.ts';
   import { agents } from '../data/fleet.ts';
+  import { referenceTo } from '../keys/reference.ts';
   import Field from '../ui/Field.svelte';
   import Form from '../ui/Form.svelte';
   import Modal from '../ui/Modal.svelte';
@@ -32,7 +33,7 @@
     }
     const secret = server.key === 'none' || key.trim() === '' ? undefined : `${name}-api-key`;
     if (secret) await api.secrets.set({ name: secret, value: key.trim() });
-    const apiKey = secret && `\${secret:${secret}}`;
+    const apiKey = secret && referenceTo(secret);
     const model = { provider: server.provider, id: id.trim(), baseUrl, apiKey };
     await api.agents.create({ name, model, systemPrompt: systemPrompt.trim() || undefined });
     onclose();

@@ -39,4 +39,19 @@
     min-height: var(--bar);
     padding-block: 8px 7px;
   }
+  /* The tabs need the whole row, and the side bar names the screen. */
+  @media (width < 940px) {
+    h1 {
+      position: absolute;
+      clip-path: inset(50%);
+    }
+    header :global(nav) {
+      margin-left: -9px;
+    }
+  }
+  @media (width < 840px) {
+    header :global(nav a) {
+      padding-inline: 4px;
+    }
+  }
 </style>

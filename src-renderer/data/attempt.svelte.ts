@@ -1,3 +1,5 @@
+import { messageOf } from './failure.ts';
+
 /** Something that may fail, with the state that its place on the screen shows. */
 export class Attempt {
   pending = $state(false);
@@ -9,7 +11,7 @@ export class Attempt {
       await work();
       this.error = undefined;
     } catch (error) {
-      this.error = error instanceof Error ? error.message : String(error);
+      this.error = messageOf(error);
     } finally {
       this.pending = false;
     }

@@ -8,14 +8,6 @@ export const PERIODS: Record<HealthWindow, { readonly label: string; readonly ms
   week: { label: 'Last week', ms: 604_800_000 },
 };
 
-export const dayAndTime = new Intl.DateTimeFormat(undefined, {
-  month: 'short',
-  day: 'numeric',
-  hour: '2-digit',
-  minute: '2-digit',
-  hourCycle: 'h23',
-});
-
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 });
 const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD' });
 

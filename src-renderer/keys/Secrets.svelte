@@ -3,13 +3,12 @@
   import { secrets } from '../data/fleet.ts';
   import Button from '../ui/Button.svelte';
   import Confirm from '../ui/Confirm.svelte';
+  import { referenceTo } from './reference.ts';
   import SetSecret from './SetSecret.svelte';
   import Shelf from '../ui/Shelf.svelte';
 
   let setting = $state.raw<{ replacing?: string }>();
   let removing = $state<string>();
-
-  const referenceTo = (name: string): string => `\${secret:${name}}`;
 </script>
 
 <Shelf

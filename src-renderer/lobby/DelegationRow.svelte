@@ -3,6 +3,7 @@
   import { sessions } from '../data/fleet.ts';
   import { hrefOf } from '../data/route.ts';
   import type { Branch } from '../data/trees.ts';
+  import { readablePrompt } from '../rituals/inputs.ts';
   import { stateOf } from '../sessions/attention.ts';
   import Age from '../ui/Age.svelte';
   import StateIcon from '../ui/StateIcon.svelte';
@@ -25,7 +26,9 @@
     <span class="muted">from {delegation.from}</span>
   </span>
   <Age since={delegation.createdAt} />
-  <span class="prompt muted small truncate">{delegation.prompt}</span>
+  <span class="prompt muted small truncate">
+    {readablePrompt(delegation.to, delegation.prompt)}
+  </span>
 </svelte:element>
 
 <style>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { LobbyEvent } from '../../src-main/api/views.ts';
   import { hrefOf } from '../data/route.ts';
+  import { readablePrompt } from '../rituals/inputs.ts';
   import Glyph from '../ui/Glyph.svelte';
   import { STATES, type Shape } from '../ui/states.ts';
   import { timeOfDay } from '../ui/words.ts';
@@ -10,7 +11,6 @@
   const TYPES: Record<LobbyEvent['type'], { label: string; shape: Shape }> = {
     joined: { label: 'Joined', shape: 'ring' },
     left: { label: 'Left', shape: 'slash' },
-    queued: STATES.queued,
     started: { label: 'Started', shape: 'half' },
     ended: { label: 'Ended', shape: 'ring' },
     refused: { label: 'Refused', shape: 'cross' },
@@ -19,13 +19,16 @@
   const { label, shape } = $derived(
     event.type === 'ended' && event.status ? STATES[event.status] : TYPES[event.type],
   );
+  const detail = $derived(
+    event.type === 'started' ? readablePrompt(event.to ?? '', event.detail ?? '') : event.detail,
+  );
 </script>
 
 <svelte:element
   this={event.session ? 'a' : 'div'}
   class="event row small"
   href={event.session && hrefOf('sessions', event.session)}
-  title={event.detail}
+  title={detail}
 >
   <time class="muted numeric">{timeOfDay.format(event.at)}</time>
   <Glyph {shape} />
@@ -33,7 +36,7 @@
   <span class="truncate">
     {event.from}
     {#if event.to}→ {event.to}{/if}
-    <span class="detail muted">{event.detail}</span>
+    <span class="detail muted">{detail}</span>
   </span>
 </svelte:element>
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { RosterRow } from '../../src-main/api/views.ts';
   import LongList from '../ui/LongList.svelte';
-  import { alphabet } from '../ui/words.ts';
+  import { alphabet, passesFilter } from '../ui/words.ts';
   import AgentRow from './AgentRow.svelte';
   import Panel from './Panel.svelte';
 
@@ -21,7 +21,7 @@
 
   function matches({ id, description, labels }: RosterRow): boolean {
     const tags = Object.entries(labels).map(([key, value]) => `${key}: ${value}`);
-    return [id, description, ...tags].join(' ').toLowerCase().includes(filter.trim().toLowerCase());
+    return passesFilter(filter, id, description, ...tags);
   }
 </script>
 

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { SchedulePreview } from '../../src-main/api/rituals.ts';
   import { api } from '../data/api.ts';
+  import { messageOf } from '../data/failure.ts';
 
   let { schedule, timezone }: { schedule: string; timezone?: string } = $props();
 
@@ -29,7 +30,7 @@
     void api.rituals
       .previewSchedule({ schedule, timezone: zone })
       .then((preview) => worded(preview, zone))
-      .catch((error: unknown) => ({ words: error instanceof Error ? error.message : '' }))
+      .catch((error: unknown) => ({ words: messageOf(error) }))
       .then((answer) => {
         if (current) shown = answer;
       });

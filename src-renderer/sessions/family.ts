@@ -2,23 +2,23 @@ import type { DelegationRecord, SessionView } from '../../src-main/api/views.ts'
 import { inTreeOrder, subtreeAt, type Branch } from '../data/trees.ts';
 
 /** A session, or live work that has none: it is queued, or its agent dialled in. */
-export type Member = SessionView | DelegationRecord;
+export type Relative = SessionView | DelegationRecord;
 
 export interface Family {
   /** The whole tree, from its root. */
-  readonly branches: readonly Branch<Member>[];
+  readonly branches: readonly Branch<Relative>[];
   /** The sessions among them. */
   readonly sessions: readonly SessionView[];
-  /** How many live members a cancel of the session would take with it. */
+  /** How many live relatives a cancel of the session would take with it. */
   readonly liveBelow: number;
 }
 
-export function isSession(member: Member): member is SessionView {
-  return 'held' in member;
+export function isSession(relative: Relative): relative is SessionView {
+  return 'held' in relative;
 }
 
-function isLive(member: Member): boolean {
-  return !isSession(member) || member.live;
+function isLive(relative: Relative): boolean {
+  return !isSession(relative) || relative.live;
 }
 
 export function familyOf(
@@ -27,13 +27,15 @@ export function familyOf(
   liveWork: readonly DelegationRecord[],
 ): Family {
   const sessionOf = new Map(liveWork.map((work) => [work.id, work.session]));
-  const members = [
+  const relatives = [
     session,
     ...sessions.filter(({ id }) => id !== session.id),
     ...liveWork.filter((work) => work.session === undefined),
   ].sort((a, b) => a.createdAt - b.createdAt);
-  const all = inTreeOrder(members, (member) =>
-    isSession(member) ? member.parent : (sessionOf.get(member.parentId ?? '') ?? member.parentId),
+  const all = inTreeOrder(relatives, (relative) =>
+    isSession(relative)
+      ? relative.parent
+      : (sessionOf.get(relative.parentId ?? '') ?? relative.parentId),
   );
   const own = all.findIndex(({ item }) => item === session);
   const root = all.findLastIndex(({ depth }, at) => depth === 0 && at <= own);

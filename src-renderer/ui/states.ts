@@ -31,3 +31,7 @@ export const STATES: Record<State, { readonly label: string; readonly shape: Sha
   missed: { label: 'Missed', shape: 'slash' },
   interrupted: { label: 'Interrupted', shape: 'slash' },
 };
+
+export function isUnfinished(call: CallStatus): boolean {
+  return call === 'pending' || call === 'running';
+}

@@ -18,6 +18,14 @@ export const timeOfDay = new Intl.DateTimeFormat(undefined, {
   timeStyle: 'medium',
   hourCycle: 'h23',
 });
+export const dayAndTime = new Intl.DateTimeFormat(undefined, {
+  month: 'short',
+  day: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
+});
+
 export const calendarDay = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
 
 export function duration(milliseconds: number): string {
@@ -35,4 +43,9 @@ export function span(milliseconds: number): string {
   if (seconds < 3600) return `${Math.floor(seconds / 60)}m`;
   if (seconds < 86_400) return `${Math.floor(seconds / 3600)}h`;
   return `${Math.floor(seconds / 86_400)}d`;
+}
+
+/** Whether what was typed into a filter is in the texts, in any letter case. */
+export function passesFilter(typed: string, ...texts: (string | undefined)[]): boolean {
+  return texts.join(' ').toLowerCase().includes(typed.trim().toLowerCase());
 }

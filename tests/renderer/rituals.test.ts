@@ -1,7 +1,9 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { WiredTrigger, WiredWorkflow } from '../../src-main/api/wiring.ts';
+import { excerpt } from '../../src-main/base/truncate.ts';
 import { layOut, NODE_WIDTH } from '../../src-renderer/rituals/graph/layout.ts';
+import { readablePrompt } from '../../src-renderer/rituals/inputs.ts';
 import { circuitsOf, narrowed, rowsOf } from '../../src-renderer/rituals/wiring/rows.ts';
 
 describe('the layout of a run', () => {
@@ -74,5 +76,31 @@ describe('the rows of the wiring', () => {
   it('finds a whole circuit by its agent, and one trigger by its name', () => {
     expect(found(' Scout')).toEqual([['nightly', 'weekly']]);
     expect(found('week')).toEqual([['weekly']]);
+  });
+});
+
+describe("a workflow's inputs", () => {
+  const FLOW = 'local/workflow:flow';
+
+  it('read as a line each, and any other prompt as it is', () => {
+    const json = JSON.stringify({ task: 'Fix "it"', files: ['a', 'b'] });
+    expect(readablePrompt(FLOW, json)).toBe('task: Fix "it"\nfiles: a, b');
+    expect(readablePrompt(FLOW, '{}')).toBe('Run with no inputs');
+    expect(readablePrompt(FLOW, '{braces} as text…')).toBe('{braces} as text…');
+    expect(readablePrompt('local/coder', json)).toBe(json);
+  });
+
+  it('read the same way wherever an excerpt cuts them', () => {
+    for (let length = 90; length < 170; length++) {
+      const json = JSON.stringify({
+        task: 'x'.repeat(length),
+        files: ['a"b', 'c'],
+        more: 'y'.repeat(60),
+      });
+      const shown = readablePrompt(FLOW, excerpt(json));
+      const whole = readablePrompt(FLOW, json);
+      expect(shown).toBe(`${whole.slice(0, shown.length - 1)}…`);
+      expect(shown.length).toBeGreaterThan(120);
+    }
   });
 });

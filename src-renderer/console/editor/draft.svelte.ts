@@ -3,6 +3,7 @@ import { applyPatch, createPatch } from 'diff';
 import { parse } from 'yaml';
 import type { Item } from '../../../src-main/api/registry-views.ts';
 import { Attempt } from '../../data/attempt.svelte.ts';
+import { messageOf } from '../../data/failure.ts';
 import { formFault, textFault, type Fault } from '../form/fault.ts';
 import type { Kind } from '../kinds.ts';
 import { isFields, rebased, same, spelled, type Fields } from '../values.ts';
@@ -136,7 +137,7 @@ export class Draft {
 
   /** Puts a failure where it belongs: on a field, on a line, or above the editor. */
   refused(error: unknown): void {
-    const message = error instanceof Error ? error.message : String(error);
+    const message = messageOf(error);
     const isConflict = error instanceof ORPCError && error.code === 'CONFLICT';
     if (isConflict && message.endsWith('has changed since it was read')) this.stale = true;
     else if (this.mode === 'yaml') this.fault = textFault(message);

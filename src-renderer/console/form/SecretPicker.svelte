@@ -2,6 +2,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { HTMLAttributes } from 'svelte/elements';
   import { secrets } from '../../data/fleet.ts';
+  import { referenceTo } from '../../keys/reference.ts';
   import SetSecret from '../../keys/SetSecret.svelte';
   import Button from '../../ui/Button.svelte';
   import Select from './Select.svelte';
@@ -14,8 +15,6 @@
 
   let { attributes, value, onchange }: Props = $props();
   let storing = $state(false);
-
-  const referenceTo = (name: string): string => `\${secret:${name}}`;
 </script>
 
 <div class="row">

@@ -7,7 +7,7 @@
   import Empty from '../../ui/Empty.svelte';
   import LongList from '../../ui/LongList.svelte';
   import Problem from '../../ui/Problem.svelte';
-  import { alphabet, counted } from '../../ui/words.ts';
+  import { alphabet, counted, passesFilter } from '../../ui/words.ts';
   import { consoleHref, fileNameOf, NEW } from '../address.ts';
   import { unsaved } from '../editor/unsaved.ts';
   import type { Kind } from '../kinds.ts';
@@ -34,7 +34,7 @@
 
   function matches(item: Item): boolean {
     const words = [item.name, summaryOf(kind.schema, item.written ?? {}), standingOf(item).label];
-    return words.join(' ').toLowerCase().includes(filter.trim().toLowerCase());
+    return passesFilter(filter, ...words);
   }
 
   async function remove(file: string): Promise<void> {

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
   import type { Item } from '../../../src-main/api/registry-views.ts';
+  import { messageOf } from '../../data/failure.ts';
   import Button from '../../ui/Button.svelte';
   import Modal from '../../ui/Modal.svelte';
   import type { Kind } from '../kinds.ts';
@@ -18,9 +19,7 @@
     {:then result}
       <TestCard {result} />
     {:catch error}
-      <TestCard
-        result={{ ok: false, error: error instanceof Error ? error.message : String(error) }}
-      />
+      <TestCard result={{ ok: false, error: messageOf(error) }} />
     {/await}
     <div class="close"><Button onclick={onclose}>Close</Button></div>
   </div>

@@ -2,8 +2,8 @@
   import type { AgentHealth, HealthFigures, HealthWindow } from '../../../src-main/api/views.ts';
   import { hrefOf } from '../../data/route.ts';
   import StateIcon from '../../ui/StateIcon.svelte';
-  import { counted, duration } from '../../ui/words.ts';
-  import { cost, dayAndTime, nameOf, percentage, PERIODS, tokenCount } from '../figures.ts';
+  import { counted, dayAndTime, duration } from '../../ui/words.ts';
+  import { cost, nameOf, percentage, PERIODS, tokenCount } from '../figures.ts';
   import { setFilter } from '../runs/filter.svelte.ts';
   import Chart from './Chart.svelte';
 

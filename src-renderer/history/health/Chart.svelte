@@ -1,7 +1,6 @@
 <script lang="ts">
   import type { WindowHealth } from '../../../src-main/api/views.ts';
-  import { span } from '../../ui/words.ts';
-  import { dayAndTime } from '../figures.ts';
+  import { dayAndTime, span } from '../../ui/words.ts';
 
   type Step = WindowHealth['series'][number];
 

@@ -8,7 +8,7 @@
   import Button from '../../ui/Button.svelte';
   import Empty from '../../ui/Empty.svelte';
   import Problem from '../../ui/Problem.svelte';
-  import { alphabet, counted } from '../../ui/words.ts';
+  import { alphabet, counted, passesFilter } from '../../ui/words.ts';
   import { cost, PERIODS } from '../figures.ts';
   import AgentCard from './AgentCard.svelte';
 
@@ -25,9 +25,7 @@
       .filter((item) => item[period].ended > 0)
       .sort((a, b) => b[period].failed - a[period].failed || alphabet.compare(a.agent, b.agent)),
   );
-  const shown = $derived(
-    items.filter(({ agent }) => agent.toLowerCase().includes(filter.trim().toLowerCase())),
-  );
+  const shown = $derived(items.filter(({ agent }) => passesFilter(filter, agent)));
 
   const total = (figure: 'ended' | 'failed' | 'costed' | 'costUsd'): number =>
     shown.reduce((sum, item) => sum + (item[period][figure] ?? 0), 0);

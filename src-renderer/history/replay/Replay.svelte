@@ -10,8 +10,8 @@
   import Notice from '../../ui/Notice.svelte';
   import Problem from '../../ui/Problem.svelte';
   import Tag from '../../ui/Tag.svelte';
+  import { dayAndTime } from '../../ui/words.ts';
   import Export from '../Export.svelte';
-  import { dayAndTime } from '../figures.ts';
   import { captionOf, momentOf } from './moment.ts';
   import { MAX_REPLAYED_ENTRIES, Recording } from './recording.svelte.ts';
   import { isLive, stepsOf } from './steps.ts';

@@ -1,3 +1,4 @@
+import { isUnfinished } from '../../ui/states.ts';
 import type { Step } from './steps.ts';
 
 /** Marks of one kind that begin within the same such share of a lane are drawn as one. */
@@ -64,8 +65,7 @@ function marksOf(steps: readonly [number, Step][], last: number): Mark[] {
     else if (event?.type === 'released') end(keyOf('hold', event.callId));
     else if (event?.type === 'call') {
       begin('call', event.call.id);
-      if (event.status !== 'pending' && event.status !== 'running')
-        end(keyOf('call', event.call.id));
+      if (!isUnfinished(event.status)) end(keyOf('call', event.call.id));
       if (event.status === 'failed') fail();
     }
   }

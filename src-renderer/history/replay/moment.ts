@@ -2,7 +2,7 @@ import type { StoredDelegation, TranscriptEntry } from '../../../src-main/api/vi
 import { titleOf } from '../../sessions/calls/wording.ts';
 import { EMPTY_TRANSCRIPT, withEntries } from '../../sessions/transcript/rows.ts';
 import type { Transcript } from '../../sessions/transcript/rows.ts';
-import { STATES, type State } from '../../ui/states.ts';
+import { isUnfinished, STATES, type State } from '../../ui/states.ts';
 import { nameOf } from '../figures.ts';
 import type { Run, Step } from './steps.ts';
 
@@ -68,7 +68,7 @@ export function captionOf({ kind, delegation, entry }: Step, cwd = ''): string {
     case 'released':
       return `The held call was ${RELEASES[event.decision]}`;
     case 'call': {
-      const open = event.status === 'pending' || event.status === 'running';
+      const open = isUnfinished(event.status);
       return `${open ? 'Called' : STATES[event.status].label}: ${titleOf(event.call, cwd)}`;
     }
     default:

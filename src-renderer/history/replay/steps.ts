@@ -1,4 +1,5 @@
 import type { RunPage, StoredDelegation, TranscriptEntry } from '../../../src-main/api/views.ts';
+import { isUnfinished } from '../../ui/states.ts';
 
 export type Run = Pick<RunPage, 'delegations' | 'sessions' | 'entries'>;
 
@@ -71,7 +72,7 @@ function newsFilter(): (entry: TranscriptEntry) => boolean {
     if (event.type === 'text') return event.role !== role;
     if (event.type !== 'call') return true;
     const key = `${session} ${event.call.id}`;
-    const open = event.status === 'pending' || event.status === 'running';
+    const open = isUnfinished(event.status);
     const changed = phases.get(key) !== open;
     phases.set(key, open);
     return changed;

@@ -4,8 +4,8 @@
   import { readablePrompt } from '../../rituals/inputs.ts';
   import StateIcon from '../../ui/StateIcon.svelte';
   import { STATES } from '../../ui/states.ts';
-  import { duration } from '../../ui/words.ts';
-  import { dayAndTime, nameOf } from '../figures.ts';
+  import { dayAndTime, duration } from '../../ui/words.ts';
+  import { nameOf } from '../figures.ts';
   import { marked } from './marked.ts';
 
   let { run, q }: { run: StoredDelegation; q: string } = $props();

@@ -6,20 +6,13 @@
   import { now } from '../../ui/clock.ts';
   import Glyph from '../../ui/Glyph.svelte';
   import { STATES } from '../../ui/states.ts';
-  import { span } from '../../ui/words.ts';
+  import { dayAndTime, span } from '../../ui/words.ts';
   import { observedState } from '../graph/steps.ts';
 
   /** With `onchoose` it is a button, and otherwise a link to its session, if it has one. */
   let { run, chosen, onchoose }: { run: RitualRun; chosen?: boolean; onchoose?: () => void } =
     $props();
 
-  const moment = new Intl.DateTimeFormat(undefined, {
-    month: 'short',
-    day: 'numeric',
-    hour: '2-digit',
-    minute: '2-digit',
-    hourCycle: 'h23',
-  });
   const { label, shape } = $derived(STATES[observedState(run, sessions.value?.items ?? [])]);
   const end = $derived(run.status === 'running' ? now() : run.delegation && run.endedAt);
 </script>
@@ -27,7 +20,7 @@
 {#snippet facts()}
   <Glyph {shape} />
   <span class="label truncate">{label}</span>
-  <time class="muted numeric">{moment.format(run.at)}</time>
+  <time class="muted numeric">{dayAndTime.format(run.at)}</time>
   <span class="note grow muted">{run.note}</span>
   {#if end}<span class="muted small numeric">{span(end - run.at)}</span>{/if}
 {/snippet}

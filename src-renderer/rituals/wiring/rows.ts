@@ -1,4 +1,5 @@
 import type { Reach, WiredTrigger, WiredWorkflow, Wiring } from '../../../src-main/api/wiring.ts';
+import { passesFilter } from '../../ui/words.ts';
 
 /** A workflow or an agent, with the triggers that reach it and the agents that it reaches. */
 export interface Circuit {
@@ -37,8 +38,7 @@ export function circuitsOf({ triggers, workflows }: Wiring): Circuit[] {
 
 /** A match in a workflow or an agent keeps its whole circuit; otherwise matching triggers stay. */
 export function narrowed(circuits: readonly Circuit[], search: string): Circuit[] {
-  const wanted = search.trim().toLowerCase();
-  const matches = (name = ''): boolean => name.toLowerCase().includes(wanted);
+  const matches = (name?: string): boolean => passesFilter(search, name);
   return circuits.flatMap((circuit) => {
     const agents = circuit.reaches.flatMap((reach) => [reach.target, ...reach.agents]);
     if ([circuit.workflow?.name, ...agents].some(matches)) return circuit;

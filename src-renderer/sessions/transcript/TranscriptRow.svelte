@@ -5,7 +5,7 @@
   import { readablePrompt } from '../../rituals/inputs.ts';
   import Glyph from '../../ui/Glyph.svelte';
   import StateIcon from '../../ui/StateIcon.svelte';
-  import { STATES, type State } from '../../ui/states.ts';
+  import { isUnfinished, STATES, type State } from '../../ui/states.ts';
   import CallDetail from '../calls/CallDetail.svelte';
   import { titleOf } from '../calls/wording.ts';
   import { CALL_ICONS } from '../calls/icons.ts';
@@ -48,7 +48,7 @@
   {:else if event.type === 'call'}
     {const { call, status, output } = $derived(event)}
     {const held = $derived(session.held.some((hold) => hold.call.id === call.id))}
-    {const cutOff = $derived(!session.live && (status === 'pending' || status === 'running'))}
+    {const cutOff = $derived(!session.live && isUnfinished(status))}
     <Disclosure
       icon={CALL_ICONS[call.kind]}
       title={titleOf(call, session.cwd)}

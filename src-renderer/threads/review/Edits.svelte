@@ -2,6 +2,7 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import type { Edit } from '../../../src-main/api/review.ts';
   import { api } from '../../data/api.ts';
+  import { messageOf } from '../../data/failure.ts';
   import { goTo } from '../../data/route.ts';
   import CallDetail from '../../sessions/calls/CallDetail.svelte';
   import Button from '../../ui/Button.svelte';
@@ -35,7 +36,7 @@
             </div>{/if}
         {/each}
       {:catch error}
-        <Problem error={String(error)} />
+        <Problem error={messageOf(error)} />
       {/await}
       <div class="buttons row">
         <Button onclick={() => (opened = undefined)}>Close</Button>
