@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import type { Bus } from '../base/bus.ts';
 import type { Clock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
@@ -109,7 +110,11 @@ export class History implements AsyncDisposable {
 
   /** Resolves once everything announced so far is committed. */
   flush(): Promise<void> {
-    return (this.#nextWrite ??= this.#writes.run(() => this.#write()));
+    return (this.#nextWrite ??= this.#writes.run(async () => {
+      // A session announces itself at the end of the tick, and must be stored with its first turn.
+      await setImmediate();
+      await this.#write();
+    }));
   }
 
   delegation(id: string): Promise<StoredDelegation | undefined> {
