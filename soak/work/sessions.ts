@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { DelegationRecord, SessionView } from '../../src-main/api/views.ts';
 import type { Marks } from '../checks/marks.ts';
-import { rest } from '../http.ts';
+import { rest, shrug } from '../http.ts';
 import { eventually } from '../patience.ts';
 import { demand } from '../report.ts';
 import { CRAFTER, FAR_AGENT, PLAN_FILE } from '../workspace.ts';
@@ -112,8 +112,11 @@ async function debugElsewhere(parts: JobParts, name: string, script: Script): Pr
     'one outcome',
     () => `${id} does not start`,
     async () => {
+      const life = await world.machine.life();
       const now = await insist<DelegationRecord>(world, `GET /delegations/${id}`);
-      return now.status !== 'queued' && now;
+      // Its session was not part of the acknowledgement, so a kill could still take it.
+      const stored = (await world.ledger.settle().catch(shrug)) && !life.doomed;
+      return stored && now.status !== 'queued' && now;
     },
   );
   if (work.status === 'running' && work.session !== undefined) {
