@@ -2,7 +2,8 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { scriptedAgentCommand } from '../support/agents/index.ts';
-import { startTestFleet, temporaryFolder } from '../support/fleet.ts';
+import { startTestFleet } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 
 export const SECRET = 'hook-secret-0123456789';
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { temporaryFolder } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { GATED, startChannels, webhook } from './channel-fleet.ts';
 
 const spawn = (name: string, prompt: string) =>

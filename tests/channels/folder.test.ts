@@ -1,7 +1,7 @@
 import { appendFile, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { temporaryFolder } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { startChannels } from './channel-fleet.ts';
 
 async function dropFolder(more: object = {}) {

@@ -7,7 +7,7 @@ import { operandsIfHarmless } from '../../src-main/gate/harmless.ts';
 import { reachOf } from '../../src-main/gate/reach.ts';
 import { rule } from '../../src-main/gate/rights.ts';
 import { realPathOf } from '../../src-main/sessions/folder.ts';
-import { temporaryFolder } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { effort } from './effort.ts';
 
 const PRIVATE = 'kept-outside';

@@ -4,7 +4,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isInside } from '../../src-main/gate/paths.ts';
 import { realPathOf } from '../../src-main/sessions/folder.ts';
-import { temporaryFolder } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { effort } from './effort.ts';
 
 const NAMES = ['a', 'b', 'l1', 'l2', 'l3', '..', '.', '..a', 'work', 'new'];

@@ -9,7 +9,7 @@ import { reachOf } from '../../src-main/gate/reach.ts';
 import { rule } from '../../src-main/gate/rights.ts';
 import { PRESETS } from '../../src-main/runtimes/acp/presets/index.ts';
 import { realPathOf } from '../../src-main/sessions/folder.ts';
-import { temporaryFolder } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 
 const callOf = (call: Partial<Call>): Call => ({
   id: '1',

@@ -4,7 +4,8 @@ import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
 import { create } from '../rituals/setup.ts';
 import { family, FULL, spawn } from '../sessions/family.ts';
-import { ADMIN_KEY, startTestFleet, temporaryFolder } from '../support/fleet.ts';
+import { ADMIN_KEY, startTestFleet } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 
 test('find who touched a file, replay the run, export it and run it again', async () => {
   const agents = { coder: { approval: 'ask' }, other: { approval: 'full' } };

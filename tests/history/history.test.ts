@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { describe, expect, test } from 'vitest';
 import { recordOf } from '../../src-main/plane/delegation.ts';
-import { bytesIn, scratchFolder, startScript } from '../support/stores.ts';
+import { temporaryFolder } from '../support/folder.ts';
+import { bytesIn, startScript } from '../support/stores.ts';
 import { open } from './open.ts';
 
 const MEBIBYTE = 'x'.repeat(1024 * 1024);
@@ -108,7 +109,7 @@ describe('trouble', () => {
   });
 
   test('after SIGKILL, stored work is there and unfinished work is interrupted', async () => {
-    const folder = scratchFolder();
+    const folder = await temporaryFolder();
     const doomed = startScript(new URL('doomed.ts', import.meta.url), [join(folder, 'history.db')]);
     expect(await doomed.nextLine()).toBe('stored');
     await doomed.kill();
@@ -153,10 +154,10 @@ describe('trouble', () => {
   const canMount =
     spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/mnt']).status === 0;
 
-  test.runIf(canMount)('a full disk is named, and nothing is lost once there is room', () => {
+  test.runIf(canMount)('a full disk is named, and nothing is lost once there is room', async () => {
     const script = join(import.meta.dirname, 'cramped.ts');
     const inTmpfs = 'mount -t tmpfs -o size=4m none "$2" && exec "$0" "$1" "$2"';
-    const args = ['-rm', 'sh', '-c', inTmpfs, process.execPath, script, scratchFolder()];
+    const args = ['-rm', 'sh', '-c', inTmpfs, process.execPath, script, await temporaryFolder()];
     expect(execFileSync('unshare', args, { encoding: 'utf8' }).trim().split('\n')).toEqual([
       expect.stringMatching(/^Cannot open .*history.db: the disk is full/),
       expect.stringMatching(/^History cannot be written to .*history.db: the disk is full/),

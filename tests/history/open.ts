@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { History, type DelegationQuery } from '../../src-main/history/history.ts';
-import { baseParts, scratchFolder } from '../support/stores.ts';
+import { temporaryFolder } from '../support/folder.ts';
+import { baseParts } from '../support/stores.ts';
 import { announcer } from './records.ts';
 
 /** A real history, whose time and limits the test can change. */
-export async function open(folder = scratchFolder()) {
+export async function open(existing?: string) {
+  const folder = existing ?? (await temporaryFolder());
   const parts = baseParts();
   const file = join(folder, 'history.db');
   const privateNamespaces = new Set(['private']);

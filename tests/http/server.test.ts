@@ -5,7 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { startFleet } from '../../src-main/fleet.ts';
 import { homeAt } from '../../src-main/base/home.ts';
 import { DialIn } from '../support/dial-in.ts';
-import { ADMIN_KEY, temporaryFolder } from '../support/fleet.ts';
+import { ADMIN_KEY } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { AGENTS, startPlane } from '../wire/plane.ts';
 
 const bearer = (key: string) => ({ authorization: `Bearer ${key}` });

@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { startKeychain } from '../support/keychain.ts';
-import { scratchFolder, startScript } from '../support/stores.ts';
+import { temporaryFolder } from '../support/folder.ts';
+import { startScript } from '../support/stores.ts';
 import type { Command } from './key-holder.ts';
 
 function launch(home: string, env?: NodeJS.ProcessEnv) {
@@ -18,13 +19,13 @@ function launch(home: string, env?: NodeJS.ProcessEnv) {
 async function withStoredKey() {
   const keyring = await startKeychain();
   onTestFinished(() => keyring[Symbol.asyncDispose]());
-  const home = scratchFolder();
+  const home = await temporaryFolder();
   const ask = launch(home, keyring.env);
   return { keyring, home, ask, key: await ask('create', 'old') };
 }
 
 test('with no keychain, it says so and keeps keys in memory only', async () => {
-  const home = scratchFolder();
+  const home = await temporaryFolder();
   const ask = launch(home);
   expect(JSON.stringify(await ask('status'))).toMatch(/"available":false.*cannot be used/);
   const key = await ask('create', 'a');
@@ -45,7 +46,7 @@ describe.runIf(process.platform === 'linux')('with gnome-keyring', () => {
     expect(await again('whose', key)).toBe('old');
     expect(await again('expand', '${secret:token}')).toBe('pässwörd\n2');
     expect(await again('mask', `${key} pässwörd\n2`)).toBe('[secret] [secret]');
-    expect(await launch(scratchFolder(), keyring.env)('whose', key)).toBeUndefined();
+    expect(await launch(await temporaryFolder(), keyring.env)('whose', key)).toBeUndefined();
 
     const rotated = await again('rotate', 'old');
     expect(await keyring.lookup('identity:local/old')).toContain(rotated);

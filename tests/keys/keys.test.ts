@@ -3,12 +3,13 @@ import { homeAt } from '../../src-main/base/home.ts';
 import { Identities } from '../../src-main/keys/identities.ts';
 import { Keychain } from '../../src-main/keys/keychain.ts';
 import { Secrets } from '../../src-main/keys/secrets.ts';
-import { baseParts, scratchFolder } from '../support/stores.ts';
+import { temporaryFolder } from '../support/folder.ts';
+import { baseParts } from '../support/stores.ts';
 
 const boss = { namespace: 'local', name: 'boss', type: 'primary' } as const;
 
 async function open() {
-  const parts = { ...baseParts(), keychain: await Keychain.open(homeAt(scratchFolder())) };
+  const parts = { ...baseParts(), keychain: await Keychain.open(homeAt(await temporaryFolder())) };
   const revoked: unknown[] = [];
   parts.bus.on('identity.revoked', (identity) => revoked.push(identity));
   return { ...parts, revoked, identities: Identities.open(parts), secrets: Secrets.open(parts) };

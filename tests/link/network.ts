@@ -4,7 +4,7 @@ import { writeFile } from 'node:fs/promises';
 import { createConnection, createServer, type AddressInfo, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { temporaryFolder } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 
 /** Debian's nats-server on a free port, with more lines of configuration. */
 export async function startNats(config = '') {

@@ -7,7 +7,7 @@ import type { Dispatched } from '../../src-main/rituals/job.ts';
 import { RunLog } from '../../src-main/rituals/run-log.ts';
 import { Scheduler } from '../../src-main/rituals/schedules/scheduler.ts';
 import { scheduleSchema } from '../../src-main/rituals/schedules/schema.ts';
-import { temporaryFolder } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { baseParts } from '../support/stores.ts';
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000];

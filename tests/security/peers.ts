@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { temporaryFolder } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 
 export const USUAL = {
   acp: {

@@ -1,11 +1,11 @@
-import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { homeAt } from '../../src-main/base/home.ts';
 import { startFleet } from '../../src-main/fleet.ts';
 import type { SessionState } from '../../src-main/sessions/view.ts';
 import { scriptedAgentCommand } from './agents/index.ts';
+import { temporaryFolder } from './folder.ts';
 
 export const ADMIN_KEY = 'admin-key-for-tests-0123456789';
 
@@ -21,12 +21,7 @@ interface TestFleetOptions {
 
 export type TestFleet = Awaited<ReturnType<typeof startTestFleet>>;
 
-/** A folder that is removed when the test ends. */
-export async function temporaryFolder() {
-  const folder = await realpath(await mkdtemp(join(tmpdir(), 'flotilla-')));
-  onTestFinished(() => rm(folder, { recursive: true, force: true }));
-  return folder;
-}
+export { temporaryFolder };
 
 export async function writeAgent(workspace: string, name: string, entry: object) {
   const runs = ['command', 'preset', 'model'].some((key) => key in entry);

@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { pino } from 'pino';
@@ -9,15 +8,6 @@ import { onTestFinished } from 'vitest';
 import { Bus } from '../../src-main/base/bus.ts';
 import { systemClock } from '../../src-main/base/clock.ts';
 import { Mask } from '../../src-main/base/mask.ts';
-
-/** A folder that is removed when the test ends. */
-export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'flotilla-store-'));
-  onTestFinished(() => {
-    rmSync(folder, { recursive: true, force: true });
-  });
-  return folder;
-}
 
 /** What every store is given. */
 export function baseParts() {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { SettingsFile } from '../../src-main/wire/settings-file.ts';
 import { registryParts } from '../registry/parts.ts';
-import { temporaryFolder } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { AGENTS, settingsWith, startPlane } from './plane.ts';
 
 async function open(content: string | Buffer | undefined, required = true) {
