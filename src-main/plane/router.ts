@@ -15,6 +15,7 @@ import type {
 import { Ledger } from './ledger.ts';
 import type { LeaveReason, Member } from './member.ts';
 import type { Policy } from './policy.ts';
+import { Queue } from './queue.ts';
 import { isFull, type Roster } from './roster.ts';
 import { PATIENT_RULES, WIRE_RULES, type Rules } from './rules.ts';
 import { select } from './selection.ts';
@@ -38,8 +39,7 @@ export interface RouterParts {
 export class Router implements Disposable {
   readonly #parts: RouterParts;
   readonly #ledger = new Ledger();
-  /** Work that waits, in order, and what it waits for besides room. */
-  readonly #queue = new Map<Delegation, Set<'storage' | 'release'>>();
+  readonly #queue = new Queue();
   readonly #busySessions = new Set<string>();
   readonly #subscriptions = new DisposableStack();
   #shuttingDown = false;
@@ -60,7 +60,7 @@ export class Router implements Disposable {
   }
 
   queued(): MapIterator<Delegation> {
-    return this.#queue.keys();
+    return this.#queue.all();
   }
 
   get(id: string): Delegation | undefined {
@@ -84,14 +84,14 @@ export class Router implements Disposable {
    */
   enqueue(request: DelegationRequest): { work: Delegation; stored: Promise<void> } {
     const { delegation } = this.#admit(request, PATIENT_RULES);
-    this.#queue.set(delegation, new Set(request.withheld ? ['storage', 'release'] : ['storage']));
+    this.#queue.add(delegation, request.withheld ? ['storage', 'release'] : ['storage']);
     this.#parts.bus.emit('delegation.queued', delegation);
     return { work: delegation, stored: this.#store(delegation) };
   }
 
   /** Lets work that was `withheld` start. */
   release(delegation: Delegation): void {
-    this.#queue.get(delegation)?.delete('release');
+    this.#queue.meet(delegation, 'release');
     this.#serveQueue();
   }
 
@@ -192,7 +192,7 @@ export class Router implements Disposable {
       this.#endItself(delegation, 'unroutable', 'failed', messageOf(error));
       throw error;
     }
-    this.#queue.get(delegation)?.delete('storage');
+    this.#queue.meet(delegation, 'storage');
     this.#serveQueue();
   }
 
@@ -227,13 +227,13 @@ export class Router implements Disposable {
   }
 
   #serveQueue(): void {
-    for (const [work, waitsFor] of this.#queue) {
-      if (waitsFor.size > 0 || this.#busySessions.has(work.session ?? '')) continue;
+    for (const work of this.#queue.candidates()) {
+      if (this.#busySessions.has(work.session ?? '')) continue;
       const member = select(this.#parts.roster, work, PATIENT_RULES);
       if (!member) {
         this.#endItself(work, 'target-lost', 'target_disconnected', `${work.to} disconnected`);
       } else if (!isFull(member)) {
-        this.#queue.delete(work);
+        this.#queue.remove(work);
         this.#start(work, member);
       }
     }
@@ -246,7 +246,7 @@ export class Router implements Disposable {
   #end(delegation: Delegation, outcome: Outcome): void {
     if (!this.#ledger.remove(delegation)) return;
     const { member, session } = delegation;
-    this.#queue.delete(delegation);
+    this.#queue.remove(delegation);
     member?.serving.delete(delegation);
     if (member && session !== undefined) this.#busySessions.delete(session);
     // The wire has no word for work that a quit cut off, so there it is a lost target.

@@ -22,6 +22,12 @@ function canServe(member: Member, { target, chain, session, brief }: Search): bo
   return !chain.includes(member.id) && (member.type === 'worker' || target.name !== undefined);
 }
 
+/** All that {@link select} reads of a search, so two with the same lane get the same member. */
+export function laneOf({ namespace, target, chain, session, brief }: Search): string {
+  const bounds = [Boolean(brief?.confinement), Boolean(brief?.localOnly)];
+  return JSON.stringify([namespace, target, chain, session, bounds]);
+}
+
 /**
  * The best match: by name the newest with room, by labels the least busy and then the newest.
  * A full member is returned only if every match is full.

@@ -116,6 +116,17 @@ test('work for a full agent waits its turn, in a bounded queue', async () => {
   await expect.poll(() => started.map(({ prompt }) => prompt)).toEqual(['first', 'second']);
 });
 
+test('work that must wait holds up only later work for the same agent', async () => {
+  const { router, started, join, request } = plane();
+  join('busy', 1);
+  join('free', 2);
+  await router.enqueue(request('busy', 'runs')).stored;
+  await router.enqueue(request('busy', 'waits for room')).stored;
+  await router.enqueue({ ...request('free', 'withheld'), withheld: true }).stored;
+  await router.enqueue(request('free', 'passes both')).stored;
+  expect(started.map(({ prompt }) => prompt)).toEqual(['runs', 'passes both']);
+});
+
 test('work that cannot be stored is refused, and never starts', async () => {
   const { router, started, join, request } = plane(() => Promise.reject(new Error('disk full')));
   join('w', 1);
