@@ -2,6 +2,7 @@ import {
   isMap,
   isNode,
   isScalar,
+  isSeq,
   Lexer,
   LineCounter,
   parseDocument,
@@ -86,6 +87,17 @@ export function readEntry<Entry>(
   }
   if (!isMap(document.contents)) return { line: 1, cause: 'expected lines of "key: value"' };
 
+  const reading = entryIn(document, defaultName, schema, lineAt);
+  const isRespelled = 'entry' in reading && keepSpellings(document.contents, reading.entry);
+  return isRespelled ? entryIn(document, defaultName, schema, lineAt) : reading;
+}
+
+function entryIn<Entry>(
+  document: Document,
+  defaultName: string,
+  schema: z.ZodType<Entry>,
+  lineAt: (offset: number) => number,
+): Reading<Entry> {
   const written = plainData(document);
   if (!written) {
     const rule = `is undefined, circular or over the limit of ${MAX_ALIASES} uses`;
@@ -116,6 +128,23 @@ export function withoutLoneCr(text: string): string {
 export function hasTooManyItems(text: string): boolean {
   const signs = new Lexer().lex(withoutLoneCr(text)).filter((token) => ITEM_SIGNS.has(token));
   return signs.drop(MAX_ITEMS).next().done !== true;
+}
+
+/**
+ * YAML reads `3.10` as 3.1, `007` as 7 and `True` as true. Where the schema made text of such a
+ * value, this gives the node its own spelling back. True if any node has changed.
+ */
+function keepSpellings(node: unknown, parsed: unknown): boolean {
+  const at = (key: unknown): unknown =>
+    (parsed as Record<string, unknown> | undefined)?.[String(key)];
+  if (isSeq(node)) return node.items.map((item, n) => keepSpellings(item, at(n))).includes(true);
+  if (isMap(node)) {
+    return node.items.map(({ key, value }) => keepSpellings(value, at(key))).includes(true);
+  }
+  if (!isScalar(node) || typeof node.value === 'string') return false;
+  if (typeof parsed !== 'string' || parsed === node.source) return false;
+  node.value = node.source;
+  return true;
 }
 
 function misplacedNoBreakSpace(document: Document): number | undefined {

@@ -18,11 +18,23 @@ export function firstFault({ issues }: z.ZodError, schema: z.ZodType): Fault {
     const hint = meant === undefined ? '' : `; did you mean "${meant}"?`;
     return { path, cause: `unknown key "${z.core.toDotPath(path)}"${hint}` };
   }
-  const [{ path, message, code, input }] = issues as [z.core.$ZodIssue];
+  const [issue] = issues as [z.core.$ZodIssue];
+  const { path, message } = issue;
   if (path.length === 0) return { path, cause: message };
-  if (input === null) return { path, cause: `${z.core.toDotPath(path)}: has no value` };
-  const isMissing = code === 'invalid_type' && input === undefined;
-  return { path, cause: `${z.core.toDotPath(path)}: ${isMissing ? 'is required' : message}` };
+  return { path, cause: `${z.core.toDotPath(path)}: ${inPlainWords(issue)}` };
+}
+
+/** The library names types, where a person has only left something out or got the quotes wrong. */
+function inPlainWords(issue: z.core.$ZodIssue): string {
+  const { input, message } = issue;
+  if (input === null) return 'has no value';
+  if (issue.code !== 'invalid_type') return message;
+  if (input === undefined) return 'is required';
+  if (issue.expected === 'string' && typeof input !== 'object') return 'put this text in quotes';
+  if (typeof input !== 'string') return message;
+  if (issue.expected === 'boolean') return 'must be true or false, without quotes';
+  const isQuotedNumber = issue.expected === 'number' && Number.isFinite(Number(input));
+  return isQuotedNumber ? 'must be a number, without quotes' : message;
 }
 
 function keysAt(schema: z.ZodType, path: readonly PropertyKey[]): string[] {

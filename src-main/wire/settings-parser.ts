@@ -10,10 +10,11 @@ const VARIABLE = /\$\{([^}]*)\}|\$\{[^}]*$/g;
 const QUOTABLE_VARIABLE = /^[\w:.-]{1,64}$/;
 const MEANINGFUL_IN_TOML = /["\\\r\n]/;
 const COMMENT_LINE = /^[ \t]*#.*$/gm;
-/** Faults that an editor does not show, and the parser does not name. */
-const UNSEEN_FAULTS = [
+/** Faults of saving and pasting, which the parser does not name. */
+const UNNAMED_FAULTS = [
   [/\r(?!$)/, 'a line ends in CR alone; save the file with LF or CRLF'],
   [/^[^"'#]*\u00a0/, 'a no-break space (U+00A0) stands where a plain space belongs'],
+  [/^```/, 'remove the ``` lines around the settings'],
 ] as const;
 
 export interface ParsedSettings {
@@ -40,7 +41,7 @@ export function parseSettings(text: string, env: NodeJS.ProcessEnv): ParsedSetti
     // The rest of the message quotes the lines around the fault.
     const [summary = ''] = error.message.split('\n');
     const line = text.split('\n')[error.line - 1] ?? '';
-    const cause = UNSEEN_FAULTS.find(([sign]) => sign.test(line))?.[1] ?? summary;
+    const cause = UNNAMED_FAULTS.find(([sign]) => sign.test(line))?.[1] ?? summary;
     throw refusal([`line ${error.line}, column ${error.column}: ${cause}`]);
   }
 

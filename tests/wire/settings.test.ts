@@ -92,3 +92,7 @@ test.each([
 ])('loads %j with a warning', (text, warning) => {
   expect(asData(text).warnings).toEqual([expect.stringContaining(warning)]);
 });
+
+test('a code fence that was pasted along is named', () => {
+  expect(() => parseSettings('```toml\nmax_deadline_secs = 60\n```', {})).toThrow('remove the ```');
+});
