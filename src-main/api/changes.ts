@@ -7,8 +7,8 @@ import type { Topic } from './views.ts';
 
 /** However busy the fleet, a reader is told no more often than this. */
 const QUIET_MS = 80;
-/** Programs hand over work faster than anybody reads. So many facts a second are told at once. */
-const PROMPT_FACTS = 50;
+/** Programs hand over work faster than anybody reads, so past this many facts the rest wait. */
+const FACTS_BEFORE_FLOOD = 50;
 const FLOOD_MS = 1000;
 
 const WORK: readonly Topic[] = ['lobby', 'status', 'registries'];
@@ -81,13 +81,13 @@ function throttled(clock: Clock, told: () => void): Disposable & { readonly tell
   let facts = 0;
   let second: Disposable | undefined;
   const endSecond = (): void => {
-    if (facts > PROMPT_FACTS) told();
+    if (facts > FACTS_BEFORE_FLOOD) told();
     facts = 0;
   };
   return {
     tell: (): void => {
       if (++facts === 1) second = clock.after(FLOOD_MS, endSecond);
-      if (facts <= PROMPT_FACTS) told();
+      if (facts <= FACTS_BEFORE_FLOOD) told();
     },
     [Symbol.dispose]: () => second?.[Symbol.dispose](),
   };

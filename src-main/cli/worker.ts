@@ -3,7 +3,7 @@ import { FleetError, joinAsWorker, type Labels, type Task } from '../../src-clie
 import { systemClock as clock } from '../base/clock.ts';
 import { Mask } from '../base/mask.ts';
 import type { Environment } from '../base/process/environment.ts';
-import { locate, Spawner } from '../base/process/spawner.ts';
+import { findProgram, Spawner } from '../base/process/spawner.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import { onStopSignal } from '../base/signals.ts';
 import { print, type Format } from './output.ts';
@@ -24,7 +24,7 @@ export async function work(command: readonly string[], flags: WorkerFlags): Prom
   // The spawner's look at the login shell would inherit it.
   delete process.env.FLOTILLA_KEY;
   const cwd = process.cwd();
-  await locate(command[0] ?? '', cwd, env.PATH);
+  await findProgram(command[0] ?? '', cwd, env.PATH);
   const key = env.FLOTILLA_KEY?.trim() ?? '';
   const mask = new Mask();
   mask.addAll([key, env.FLOTILLA_ADMIN_KEY ?? '']);

@@ -2,8 +2,8 @@ import { powerSaveBlocker } from 'electron';
 import type { Options } from '../api/desktop.ts';
 import type { Status } from '../api/views.ts';
 import type { Home } from '../base/home.ts';
-import { setStartAtLogin, startsAtLogin } from './login.ts';
 import type { Preferences } from './preferences.ts';
+import { setStartAtLogin, startsAtLogin } from './start-at-login.ts';
 
 /** The person's options, and the hold on sleep that one of them asks for. */
 export class DesktopOptions implements Disposable {

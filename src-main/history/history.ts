@@ -13,16 +13,16 @@ import { Backlog, MAX_BACKLOG_MIB } from './backlog.ts';
 import type {
   ChangeQuery,
   DelegationQuery,
-  Limits,
+  RetentionLimits,
   Operations,
   SessionQuery,
   TranscriptQuery,
 } from './messages.ts';
 import type { RitualStore } from './ritual-run.ts';
 import { ritualStoreOn } from './ritual-store.ts';
-import { HistoryThread, type ResultOf } from './thread.ts';
 import { Upkeep } from './upkeep.ts';
 import type { AgentHealth, RunPage, StoredDelegation } from './views.ts';
+import { WorkerClient, type ResultOf } from './worker-client.ts';
 
 export type { DelegationQuery } from './messages.ts';
 
@@ -38,14 +38,14 @@ export interface HistoryParts {
   /** Whether a namespace's content must stay off the disk. */
   readonly isPrivate: (namespace: string) => boolean;
   /** Without them, nothing is removed. */
-  readonly limits?: () => Limits;
+  readonly limits?: () => RetentionLimits;
 }
 
 /** Records what the bus announces. A read sees everything that was announced before it. */
 export class History implements AsyncDisposable {
   readonly rituals: RitualStore;
   readonly #parts: HistoryParts;
-  readonly #thread: HistoryThread;
+  readonly #worker: WorkerClient;
   readonly #subscriptions = new DisposableStack();
   readonly #writes = new Serial();
   readonly #upkeep: Upkeep;
@@ -60,10 +60,10 @@ export class History implements AsyncDisposable {
   #dropped = 0;
   #offered?: ReadonlySet<string>;
 
-  private constructor(parts: HistoryParts, thread: HistoryThread) {
+  private constructor(parts: HistoryParts, worker: WorkerClient) {
     this.#parts = parts;
-    this.#thread = thread;
-    this.rituals = ritualStoreOn(thread, parts.mask);
+    this.#worker = worker;
+    this.rituals = ritualStoreOn(worker, parts.mask);
     const { bus, clock } = parts;
     this.#upkeep = this.#subscriptions.use(new Upkeep(clock, (calm) => this.#tryTidy(calm)));
     for (const name of ['delegation.queued', 'delegation.started', 'delegation.ended'] as const) {
@@ -90,14 +90,14 @@ export class History implements AsyncDisposable {
 
   /** Work that the last run left unfinished reads `interrupted` from here on. */
   static async open(parts: HistoryParts): Promise<History> {
-    const thread = new HistoryThread();
+    const worker = new WorkerClient();
     try {
-      const notice = await thread.call('open', parts.file, parts.clock.now());
-      const history = new History(parts, thread);
+      const notice = await worker.call('open', parts.file, parts.clock.now());
+      const history = new History(parts, worker);
       history.#report(undefined, notice);
       return history;
     } catch (error) {
-      await thread[Symbol.asyncDispose]();
+      await worker[Symbol.asyncDispose]();
       if (error instanceof Refusal && error.kind !== 'unavailable') throw error;
       throw new Refusal('unavailable', `Cannot open ${parts.file}: ${messageOf(error)}`);
     }
@@ -185,9 +185,9 @@ export class History implements AsyncDisposable {
     this.#subscriptions.dispose();
     await this.#tryFlush();
     this.#cancelTimer();
-    // A thread that has failed has no database left to close.
-    await this.#thread.call('close').catch(() => undefined);
-    await this.#thread[Symbol.asyncDispose]();
+    // A worker that has failed has no database left to close.
+    await this.#worker.call('close').catch(() => undefined);
+    await this.#worker[Symbol.asyncDispose]();
   }
 
   /** While writing fails, a read gives what is stored, and does not wait for another attempt. */
@@ -196,7 +196,7 @@ export class History implements AsyncDisposable {
     ...args: Parameters<Operations[Name]>
   ): Promise<ResultOf<Name>> {
     if (this.#failure === undefined) await this.#tryFlush();
-    return this.#thread.call(operation, ...args);
+    return this.#worker.call(operation, ...args);
   }
 
   /** The backlog, with its write scheduled. */
@@ -236,7 +236,7 @@ export class History implements AsyncDisposable {
       const secrets = mask.forms === this.#secretsSent ? undefined : mask.forms;
       const batch = backlog.toBatch(isPrivate);
       this.#upkeep.wrote(backlog.size);
-      await this.#thread.call('write', { ...batch, secrets });
+      await this.#worker.call('write', { ...batch, secrets });
       this.#secretsSent = secrets ?? this.#secretsSent;
     } catch (error) {
       this.#backlog = backlog.absorb(this.#backlog);

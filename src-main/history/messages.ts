@@ -61,14 +61,14 @@ export interface ChangeQuery {
   readonly limit: number;
 }
 
-export interface Limits {
+export interface RetentionLimits {
   readonly maxAgeMs: number;
   readonly maxBytes: number;
 }
 
 export interface Chores {
   readonly now: number;
-  readonly limits?: Limits;
+  readonly limits?: RetentionLimits;
   /** The interrupted sessions that must stay. Until that is known, all do. */
   readonly offered?: ReadonlySet<string>;
   readonly index: boolean;

@@ -53,16 +53,17 @@ export class Retention {
     const expired = now - maxAgeMs;
     const isOver = (): boolean => this.#bytesInUse > maxBytes;
     this.#sql.run('DELETE FROM changes WHERE at < ?', expired);
+    // Merging the index may free enough, and loses nothing.
     if (isOver() && this.#index.compact() && !hasTime()) return true;
 
+    // Expired work always goes. Newer work, up to the horizon, goes only while the file is too large.
     const horizon = isOver() ? now - GRACE_MS : expired;
+    const isDue = (time: number): boolean => time < horizon && (time < expired || isOver());
     const gone: number[] = [];
     let reached = this.#removeNext(horizon, offered, gone);
-    while (reached < horizon && hasTime() && (reached < expired || isOver())) {
-      reached = this.#removeNext(horizon, offered, gone);
-    }
+    while (hasTime() && isDue(reached)) reached = this.#removeNext(horizon, offered, gone);
     this.#index.forget(gone);
-    const more = reached < horizon && (reached < expired || isOver());
+    const more = isDue(reached);
     if (!more) this.#passed = 0;
     const runsLeft = this.#rituals.removeBefore(Math.min(reached, horizon));
     return more || runsLeft || this.#shrink();

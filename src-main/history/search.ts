@@ -74,6 +74,7 @@ export class Search {
         ...values,
         ...more,
       );
+    // Reading all of one session or tree is quicker than asking the index.
     const isFew = session !== undefined || rootId !== undefined;
     const ftsQuery = isFew ? '' : ftsQueryOf([...terms, fold(agent), status]);
     const unlisted = ftsQuery === '' ? [] : this.#unlisted(terms);
@@ -81,6 +82,7 @@ export class Search {
     const { above, start } = this.#range(query);
     for (let below = start; below > above + 1;) {
       const through = ftsQuery === '' ? above : Math.max(above, this.#parts.index.through);
+      // The index trails the newest rows, so those are read one by one before it is asked.
       if (below > through + 1) {
         const rows = passing('rowid < ? AND rowid > ?', below, through);
         below = rows[ROWS_PER_TURN - 1] ?? through + 1;

@@ -1,4 +1,4 @@
-import type { Limits } from '../history/messages.ts';
+import type { RetentionLimits } from '../history/messages.ts';
 import { LOCAL_NAMESPACE, type Identity } from '../plane/identity.ts';
 import type { NamespacePolicy, Policy } from '../plane/policy.ts';
 import type { SettingsDocument } from './settings-schema.ts';
@@ -18,7 +18,7 @@ export interface Settings {
   readonly defaultCapacityCap: number;
   readonly maxEventExcerptBytes: number;
   readonly maxObserversPerNamespace: number;
-  readonly historyLimits: Limits;
+  readonly historyLimits: RetentionLimits;
   readonly identities: readonly (Identity & { readonly key: string })[];
   readonly policy: Policy;
 }

@@ -62,7 +62,7 @@ export class Spawner implements AsyncDisposable {
     const user = await this.userEnvironment();
     const childEnv: Environment = { ...inheritable(user, inherit), ...env, [TAG_VARIABLE]: tag };
     await requireFolder(cwd);
-    const program = await locate(name, cwd, childEnv.PATH);
+    const program = await findProgram(name, cwd, childEnv.PATH);
     const [file = program, ...argv] = [...(await limitMarker(tag, user.PATH)), program, ...args];
     if (this.#disposed) throw new Refusal('unavailable', 'Flotilla is quitting.');
     signal?.throwIfAborted();
@@ -100,7 +100,7 @@ async function requireFolder(path: string): Promise<void> {
 }
 
 /** The path of a program, or a refusal that says why there is none. */
-export async function locate(name: string, cwd: string, path?: string): Promise<string> {
+export async function findProgram(name: string, cwd: string, path?: string): Promise<string> {
   const bare = basename(name) === name;
   const wanted = bare ? name : resolve(cwd, name.replace(/^~(?=[/\\])/, homedir));
   const found = await which(wanted, { path, nothrow: true });

@@ -5,8 +5,8 @@ import type { Operations, Reply, Request } from './messages.ts';
 
 export type ResultOf<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
 
-/** The worker thread that owns the database, as calls. Every failure is a {@link Refusal}. */
-export class HistoryThread implements AsyncDisposable {
+/** Calls `worker.ts`, which owns the database. Every failure is a {@link Refusal}. */
+export class WorkerClient implements AsyncDisposable {
   readonly #worker = new Worker(programPath('history-worker'), { execArgv: [] });
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
   #calls = 0;
