@@ -5,17 +5,17 @@ const CLOSERS = ['}', ']}', '"}', '"]}'];
 /** A cut in an input's name takes that input away, and no name is longer than this. */
 const MAX_CHARS_DROPPED = 70;
 
-/** A workflow's prompt is its inputs as JSON, which this gives as a line each. */
-export function readablePrompt(agent: string, prompt: string): string {
+/** A workflow's prompt is its inputs as JSON, which this gives as `name: value` pairs. */
+export function readablePrompt(agent: string, prompt: string, separator = ' · '): string {
   const isWorkflow = workflowNamed(agent.slice(agent.indexOf('/') + 1)) !== undefined;
   if (!isWorkflow || !prompt.startsWith('{')) return prompt;
   const isExcerpt = prompt.startsWith('{"') && prompt.endsWith('…');
   const inputs = isExcerpt ? inputsInStart(prompt.slice(0, -1)) : inputsIn(prompt);
   if (!inputs) return prompt;
-  const lines = Object.entries(inputs).map(
+  const pairs = Object.entries(inputs).map(
     ([name, value]) => `${name}: ${[value].flat().join(', ')}`,
   );
-  return lines.join('\n') + (isExcerpt ? '…' : '') || 'Run with no inputs';
+  return pairs.join(separator) + (isExcerpt ? '…' : '') || 'Run with no inputs';
 }
 
 function inputsInStart(start: string): object | undefined {

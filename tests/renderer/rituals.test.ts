@@ -82,9 +82,9 @@ describe('the rows of the wiring', () => {
 describe("a workflow's inputs", () => {
   const FLOW = 'local/workflow:flow';
 
-  it('read as a line each, and any other prompt as it is', () => {
+  it('read as pairs, and any other prompt as it is', () => {
     const json = JSON.stringify({ task: 'Fix "it"', files: ['a', 'b'] });
-    expect(readablePrompt(FLOW, json)).toBe('task: Fix "it"\nfiles: a, b');
+    expect(readablePrompt(FLOW, json)).toBe('task: Fix "it" · files: a, b');
     expect(readablePrompt(FLOW, '{}')).toBe('Run with no inputs');
     expect(readablePrompt(FLOW, '{braces} as text…')).toBe('{braces} as text…');
     expect(readablePrompt('local/coder', json)).toBe(json);

@@ -37,7 +37,7 @@
   {:else if event.type === 'prompt'}
     <div class="bubble">
       <p class="muted small">{event.from === 'operator' ? 'You' : event.from}</p>
-      <p class="typed">{readablePrompt(session.agent, event.text)}</p>
+      <p class="typed">{readablePrompt(session.agent, event.text, '\n')}</p>
     </div>
   {:else if event.type === 'text' && event.role === 'message'}
     <div class="message"><Markdown text={event.text} /></div>
