@@ -12,8 +12,6 @@ import { addRunCommands } from './cli/commands/run.ts';
 import { addThreadCommands } from './cli/commands/threads.ts';
 import { addWorkerCommand } from './cli/commands/worker.ts';
 import { createProgram, runProgram } from './cli/program.ts';
-import type { Named } from './registry/entry-file.ts';
-import type { Kind } from './registry/kind.ts';
 
 // Every command pays for what is imported above, so each loads its heavy parts only when it runs.
 const program = createProgram();
@@ -22,14 +20,7 @@ program.commandsGroup('This machine:');
 addMachineCommands(program, {
   startFleet: async (options) => (await import('./fleet.ts')).startFleet(options),
   openKeychain: async (home) => (await import('./keys/keychain.ts')).Keychain.open(home),
-  scanners: async () => {
-    const { KINDS } = await import('./kinds.ts');
-    const { EntryFolder } = await import('./registry/folder.ts');
-    const kinds: readonly Pick<Kind<Named>, 'unit' | 'schema'>[] = KINDS;
-    return new Map(
-      kinds.map(({ unit, schema }) => [unit, (path) => new EntryFolder(path, schema).scan()]),
-    );
-  },
+  scanners: async () => (await import('./scanners.ts')).SCANNERS,
 });
 
 program.commandsGroup('Work:');

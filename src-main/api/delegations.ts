@@ -8,21 +8,30 @@ import type { SessionView } from '../sessions/view.ts';
 import { requestAgain } from './again.ts';
 import { filterSchema } from './history-filter.ts';
 import { CANCELLED, OPERATOR, type ApiParts } from './parts.ts';
-import { byId, forOperator, found, promptText } from './procedure.ts';
+import { byId, forOperator, found, pageLimit, promptText } from './procedure.ts';
 import { control } from './sessions.ts';
 import { placeOf, targetSchema } from './targets.ts';
 
 const DEFAULT_PAGE = 50;
-const MAX_PAGE = 1000;
 
 const create = forOperator
   .route({ method: 'POST', path: '/delegations', summary: 'Give work to any kind of agent' })
   .input(
-    z.strictObject({ target: targetSchema, prompt: promptText, namespace: z.string().optional() }),
+    z.strictObject({
+      target: targetSchema,
+      prompt: promptText,
+      namespace: z.string().optional(),
+      paused: z.boolean().optional(),
+    }),
   )
-  .handler(({ context: { parts }, input }) => {
-    const { namespace, target } = placeOf(parts, input.target, input.namespace);
-    return start(parts, { initiator: OPERATOR, namespace, target, prompt: input.prompt });
+  .handler(({ context: { parts }, input: { prompt, paused, ...input } }) => {
+    const { namespace, target, members } = placeOf(parts, input.target, input.namespace);
+    const ungated = paused && members.find(({ gate }) => gate === 'none');
+    if (ungated) {
+      throw new Refusal('conflict', `${ungated.id} is behind no gate, so it cannot start paused.`);
+    }
+    const brief = paused ? { paused } : undefined;
+    return start(parts, { initiator: OPERATOR, namespace, target, prompt, brief });
   });
 
 const get = forOperator
@@ -34,7 +43,7 @@ const list = forOperator
   .route({ method: 'GET', path: '/delegations', summary: 'Search delegations, newest first' })
   .input(
     filterSchema.extend({
-      limit: z.coerce.number<number>().int().min(1).max(MAX_PAGE).default(DEFAULT_PAGE),
+      limit: pageLimit(DEFAULT_PAGE),
       excerpts: z.union([z.boolean(), z.stringbool()]).optional(),
     }),
   )

@@ -2,6 +2,7 @@ import type { OpenAPI } from '@orpc/openapi';
 import type { AnyRouter } from '@orpc/server';
 import { globalRegistry } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
+import { answerSchemaOf } from './answers.ts';
 import { forOperator } from './procedure.ts';
 
 type Operation = OpenAPI.OperationObject;
@@ -21,11 +22,6 @@ const ERROR_RESPONSE: OpenAPI.ResponseObject = {
       },
     },
   },
-};
-
-const JSON_RESPONSE: OpenAPI.ResponseObject = {
-  description: "JSON. No schema is declared for it; Flotilla's manual names its fields.",
-  content: { 'application/json': {} },
 };
 
 /** The `spec` of a route that answers with something other than JSON. */
@@ -85,9 +81,16 @@ async function generate(table: AnyRouter): Promise<Blob> {
     const success = operation.responses?.[200] as OpenAPI.ResponseObject;
     operation.responses = {
       // oRPC says "OK", with a schema that allows anything, where a route declares nothing.
-      200: success.description === 'OK' ? JSON_RESPONSE : success,
+      200: success.description === 'OK' ? jsonResponse(operation) : success,
       default: { $ref: '#/components/responses/Refusal' },
     };
   }
   return new Blob([JSON.stringify(document)], { type: 'application/json' });
+}
+
+function jsonResponse({ operationId }: Operation): OpenAPI.ResponseObject {
+  return {
+    description: "JSON. Flotilla's manual names more of its fields.",
+    content: { 'application/json': { schema: answerSchemaOf(operationId) } },
+  };
 }

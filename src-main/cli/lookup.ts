@@ -72,6 +72,8 @@ export function newestTurnOf({ id, queue, delegation }: SessionView): string {
 /** A sentence to add to a refusal, or nothing. */
 export async function suggestion(typed: string, names: readonly string[]): Promise<string> {
   const { nearest } = await import('../base/nearest.ts');
-  const meant = names.find((name) => name.endsWith(`:${typed}`)) ?? nearest(typed, names);
+  const lengthens = (name: string): boolean =>
+    name.endsWith(`:${typed}`) || name.startsWith(`${typed}@`);
+  const meant = names.find(lengthens) ?? nearest(typed, names);
   return meant === undefined ? '' : ` Did you mean ${meant}?`;
 }

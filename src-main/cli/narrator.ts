@@ -21,6 +21,8 @@ export class Narrator {
   readonly #options: Options;
   readonly #names = new Map<string | undefined, string>();
   readonly #states = new Map<string, string>();
+  /** By session, the last status of each of its calls. */
+  readonly #calls = new Map<string, Map<string, string>>();
   #streamed = '';
   #leadIsGuest = false;
   /** What another agent has said since its last line break. */
@@ -53,7 +55,7 @@ export class Narrator {
   flush(): void {
     const { who = '', text = '' } = this.#unfinished ?? {};
     this.#unfinished = undefined;
-    if (text.trim() !== '') this.#line(text.trimEnd().replace(/^/gm, () => `[${who}] `));
+    if (text.trim() !== '') this.#line(text.trimEnd().replace(/^(?=.)/gm, () => `[${who}] `));
   }
 
   #tellWork(type: Fact['type'], work: DelegationRecord): void {
@@ -88,6 +90,7 @@ export class Narrator {
 
   #tellState(session: SessionView): void {
     const { id, agent, state, delegation, cwd } = session;
+    if (!session.live) return this.#forget(session);
     const [next] = session.held;
     this.#names.set(delegation, this.#names.get(delegation) ?? agent);
     if (delegation === this.#options.lead) this.#screen.status = `${agent}: ${stateOf(session)}`;
@@ -102,6 +105,13 @@ export class Narrator {
     this.#line(`[${agent}] ${stateOf(session)}\n  Go on: ${controls}${denial}`);
   }
 
+  /** `logs -f` may run for weeks. */
+  #forget({ id, delegation }: SessionView): void {
+    this.#states.delete(id);
+    this.#calls.delete(id);
+    this.#names.delete(delegation);
+  }
+
   #tellEntry({ session, delegation, event }: TranscriptEntry): void {
     const who = this.#names.get(delegation) ?? short(session);
     const isLead = delegation !== undefined && delegation === this.#options.lead;
@@ -112,9 +122,9 @@ export class Narrator {
     } else if (event.type === 'call' && event.status !== 'pending') {
       // What it says after a call is a new paragraph.
       if (isLead) this.#screen.endLine();
-      const key = `${session} ${event.call.id}`;
-      const before = this.#states.get(key);
-      this.#states.set(key, event.status);
+      const calls = this.#calls.get(session) ?? new Map<string, string>();
+      const before = calls.get(event.call.id);
+      this.#calls.set(session, calls.set(event.call.id, event.status));
       if (before === event.status) return;
       const wentWell = event.status === 'running' || event.status === 'completed';
       const gist = this.#options.asLog ? gistOf(event.call) : excerpt(gistOf(event.call));

@@ -5,7 +5,6 @@ import { nearest } from '../base/nearest.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import type { Named } from '../registry/entry-file.ts';
 import type { FileRow } from '../registry/folder.ts';
-import { parseSettings } from '../wire/settings-parser.ts';
 import { readText } from './input.ts';
 import { report, type Format } from './output.ts';
 
@@ -92,6 +91,7 @@ function checkEntries(rows: readonly FileRow<Named>[], only?: string): Verdict[]
 }
 
 async function checkSettings(file: string): Promise<Verdict> {
+  const { parseSettings } = await import('../wire/settings-parser.ts');
   try {
     const { warnings } = parseSettings(await readText(file), process.env);
     return warnings.map((warning) => ({ ...problemIn(file, warning), warning: true }));

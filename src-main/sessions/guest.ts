@@ -44,6 +44,12 @@ export class Guest {
   report(update: AgentUpdate): void {
     if (this.session.open) this.session.hear(update);
   }
+
+  /** Before the report to the router, since those who follow the work stop at its outcome. */
+  finish(result?: string): void {
+    this.session.flush();
+    if (result) this.report({ type: 'text', role: 'message', text: result });
+  }
 }
 
 export function guestDefinition(

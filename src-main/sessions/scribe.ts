@@ -34,7 +34,7 @@ export class Scribe implements Disposable {
     if (event.type === 'text' && event.role === this.#gathered?.role) {
       this.#gathered = { ...event, text: this.#gathered.text + event.text };
     } else {
-      this.#flush();
+      this.flush();
       if (event.type === 'text') this.#gathered = event;
       else this.#announce(event);
     }
@@ -45,8 +45,15 @@ export class Scribe implements Disposable {
     this.write({ type: 'notice', text });
   }
 
+  flush(): void {
+    this.#timer?.[Symbol.dispose]();
+    this.#timer = undefined;
+    if (this.#gathered?.text) this.#announce(this.#gathered);
+    this.#gathered = undefined;
+  }
+
   [Symbol.dispose](): void {
-    this.#flush();
+    this.flush();
   }
 
   #flushSafe(): void {
@@ -55,13 +62,6 @@ export class Scribe implements Disposable {
     const { safe, rest } = this.#parts.mask.chunk(this.#gathered.text);
     if (safe !== '') this.#announce({ ...this.#gathered, text: safe });
     this.#gathered = { ...this.#gathered, text: rest };
-  }
-
-  #flush(): void {
-    this.#timer?.[Symbol.dispose]();
-    this.#timer = undefined;
-    if (this.#gathered?.text) this.#announce(this.#gathered);
-    this.#gathered = undefined;
   }
 
   #announce(event: TranscriptEvent): void {

@@ -8,17 +8,21 @@ export const MODES = ['run', 'session'] as const;
 export type Mode = (typeof MODES)[number];
 
 export type FinalState = 'completed' | 'failed' | 'cancelled';
-export type SessionState =
-  | 'starting'
-  | 'idle'
-  | 'running'
-  | 'pausing'
-  | 'paused'
-  | 'stepping'
-  | 'waiting'
-  | 'recovering'
-  | 'interrupted'
-  | FinalState;
+export const SESSION_STATES = [
+  'starting',
+  'idle',
+  'running',
+  'pausing',
+  'paused',
+  'stepping',
+  'waiting',
+  'recovering',
+  'interrupted',
+  'completed',
+  'failed',
+  'cancelled',
+] as const;
+export type SessionState = (typeof SESSION_STATES)[number];
 
 /** What history keeps of a session. Times are milliseconds since the epoch. */
 export interface SessionRecord {

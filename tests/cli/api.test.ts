@@ -3,6 +3,7 @@ import { get, type IncomingMessage } from 'node:http';
 import { isProcedure } from '@orpc/server';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { expect, onTestFinished, test } from 'vitest';
+import { z } from 'zod';
 import type { Fact } from '../../src-main/api/events.ts';
 import { eventsIn } from '../../src-main/cli/event-stream.ts';
 import { DialIn } from '../support/dial-in.ts';
@@ -53,6 +54,35 @@ test('the OpenAPI document is valid, and has every route of the table', async ()
     ([path, methods]) => Object.keys(methods).map((method) => `${method} ${path}`),
   );
   expect(new Set([...described, 'get /openapi.json'])).toEqual(new Set(routesIn(fleet.api)));
+});
+
+interface Operation {
+  responses: { 200: { content: { 'application/json': { schema: z.core.JSONSchema.JSONSchema } } } };
+}
+
+test('the public routes answer as the document says', async () => {
+  const fleet = await startTestFleet({ agents: { coder: { approval: 'ask' } } });
+  const steps = [{ id: 'a', target: { name: 'coder' }, prompt: 'say hi' }];
+  await fleet.rest('POST', '/workflows', { name: 'relay', steps });
+  const { paths } = (await fleet.rest('GET', '/openapi.json')).body as {
+    paths: Record<string, Record<string, Operation>>;
+  };
+  const call = async (method: string, route: string, id = '', input?: object) => {
+    const { body } = await fleet.rest(method, route.replace(/{\w+}/, id), input);
+    const { content } = paths[route]![method.toLowerCase()]!.responses[200];
+    return z.fromJSONSchema(content['application/json'].schema).parse(body) as { id: string };
+  };
+  const prompt = 'write a.txt A';
+  const session = await call('POST', '/sessions', '', { agent: 'coder', prompt });
+  await fleet.reaches(session.id, 'waiting');
+  await call('GET', '/inbox');
+  await call('POST', '/sessions/{id}/cancel', session.id);
+  const work = await call('POST', '/delegations', '', { target: { name: 'coder' }, prompt });
+  await call('GET', '/delegations/{id}', work.id);
+  await call('POST', '/workflows/{name}/run', 'relay', { inputs: {} });
+  for (const route of ['/sessions', '/delegations', '/agents', '/control-plane/state']) {
+    expect(await call('GET', route)).not.toEqual({ items: [] });
+  }
 });
 
 test("the operator's stream carries content, with secrets masked", async () => {

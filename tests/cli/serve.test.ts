@@ -5,14 +5,15 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readAdminFile } from '../../src-main/base/admin-file.ts';
 import { homeAt } from '../../src-main/base/home.ts';
-import { packageRoot } from '../../src-main/base/programs.ts';
 import { DialIn } from '../support/dial-in.ts';
-import { temporaryFolder, writeAgent } from '../support/fleet.ts';
+import { writeAgent } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { isAlive } from '../support/processes.ts';
+import { BIN } from './cli.ts';
 
 function serve(root: string, ...args: string[]) {
   const env = { ...process.env, FLOTILLA_HOME: root, BOSS_KEY: BOSS.key };
-  const child = spawn(process.execPath, [join(packageRoot, 'src-main/cli.ts'), 'serve', ...args], {
+  const child = spawn(process.execPath, [BIN, 'serve', ...args], {
     env,
   });
   onTestFinished(() => void child.kill('SIGKILL'));

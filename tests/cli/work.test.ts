@@ -130,10 +130,11 @@ test('cancel --tree ends what a dial-in worker began, and a lost worker has its 
   expect(await lost.ended).toMatchObject({ code: 3 });
 });
 
-test("a worker's progress stays out of its result", async () => {
+test('a worker starts paused and is stepped, and its progress stays out of its result', async () => {
   const key = (await fleet.ok('keys', 'create', 'teller')).trim();
   const worker = await joinAsWorker(
-    (task) => {
+    async (task) => {
+      await task.checkpoint('Begin');
       task.progress('almost done');
       return 'done';
     },
@@ -145,11 +146,31 @@ test("a worker's progress stays out of its result", async () => {
     },
   );
   onTestFinished(() => worker.close());
-  expect(await fleet.run(['run', 'teller', 'go'])).toEqual({
+  const run = fleet.start(['run', 'teller', 'go', '--paused']);
+  await fleet.ok('step', await run.says(/paused before: Begin\s+Go on: flotilla step (\w+)/));
+  expect(await run.ended).toEqual({
     code: 0,
     stdout: 'done\n',
     stderr: expect.stringContaining('[teller] almost done'),
   });
+});
+
+test('a run that falls behind the event stream catches up, and misses and repeats nothing', async () => {
+  // Well over the bound and the sockets' buffers together.
+  const lines = Array.from({ length: 1200 }, (_, index) => `${index}:`.padEnd(15_000, 'x'));
+  const key = (await fleet.ok('keys', 'create', 'talker')).trim();
+  const who = { key, namespace: 'local', name: 'talker', type: 'worker' };
+  using talker = await DialIn.register(fleet.url, who, { extensions: ['flotilla/progress'] });
+  const run = fleet.start(['run', 'talker', 'go']);
+  const task = await talker.next('cp/delegate');
+  await run.says(ITS_ID);
+  run.child.kill('SIGSTOP');
+  for (const text of lines) await talker.call('flotilla/progress', { ...task, text });
+  await talker.call('cp/delegate_result', { ...task, status: 'completed', result: 'done' });
+  run.child.kill('SIGCONT');
+  const { code, stdout, stderr } = await run.ended;
+  expect([code, stdout]).toEqual([0, 'done\n']);
+  expect(stderr.match(/(?<=^\[talker] )\d+/gm)).toEqual(Object.keys(lines));
 });
 
 test('when its reader leaves, logs -f ends quietly and run sees its work through', async () => {

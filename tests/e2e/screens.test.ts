@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import type { Page } from 'playwright';
 import { stringify } from 'smol-toml';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { joinAsWorker } from '../../src-client/index.ts';
 import type { SessionView } from '../../src-main/api/views.ts';
 import { newKey } from '../../src-main/base/ids.ts';
 import { PARTS } from '../../src-main/demo/script.ts';
@@ -134,6 +135,27 @@ describe('a session', () => {
     await expectText(page.getByRole('figure', { name: 'Output' }), 'ahoy');
     await page.keyboard.press('Shift+F5');
     await expectState('Cancelled');
+  });
+
+  it('is given to a worker with checkpoints, which has no folder here', async () => {
+    const { key, url } = await app.api<{ key: string; url: string }>('/keys', {
+      name: 'shouter',
+      type: 'worker',
+    });
+    const worker = await joinAsWorker(
+      (task) => task.checkpoint('Shout').then(() => task.prompt.toUpperCase()),
+      { url, key, name: 'shouter', extensions: ['checkpoint'] },
+    );
+    await fillIn(['ahoy']);
+    await dialog().getByLabel('Agent').selectOption('local/shouter');
+    await dialog().getByLabel('Folder').waitFor({ state: 'detached' });
+    await dialog().getByLabel('Start paused').check();
+    await button('Start').click();
+    await expectState('Paused');
+    await button('Resume').click();
+    await expectText(region('Transcript'), 'AHOY');
+    await worker.close();
+    await app.api('/keys/local/shouter', {}, 'DELETE');
   });
 
   it('shows hostile Markdown as inert text', async () => {

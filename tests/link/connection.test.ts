@@ -128,6 +128,7 @@ test('TLS with a private authority and client certificates carries work unread',
   expect(await attempt({ url: `tls://127.0.0.1:${plain.port}` })).toMatchObject(
     failsWith('does not offer TLS'),
   );
+  expect(await attempt({ url: `NATS://LocalHost:${plain.port}` })).toMatchObject({ ok: true });
   // This spelling of the same server does not count as loopback.
   const away = `nats://127.1:${plain.port}`;
   expect(await attempt({ url: away })).toMatchObject(failsWith('or set allowPlaintext'));

@@ -1,9 +1,8 @@
-import { spawn } from 'node:child_process';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { homeAt } from '../../src-main/base/home.ts';
-import { packageRoot } from '../../src-main/base/programs.ts';
+import { start } from '../cli/cli.ts';
 import { FULL } from '../sessions/family.ts';
 import { temporaryFolder, writeAgent } from '../support/fleet.ts';
 import { answer, identity, soon, startMachine } from './machines.ts';
@@ -49,21 +48,14 @@ test('work outlasts lost bytes and a killed server, and the local plane never no
 
 test('after a long partition or a death both sides end the work, once, and late bytes start nothing', async () => {
   const nats = await startNats();
-  const link = { leaseSecs: 6 };
+  const link = { leaseSecs: 8 };
   const home = homeAt(await temporaryFolder());
   await writeAgent(home.workspace, 'doomed', { cwd: await temporaryFolder() });
   await mkdir(join(home.workspace, 'links'));
   const entry = { ...link, url: nats.url, machine: 'attic', share: ['local'] };
   await writeFile(join(home.workspace, 'links/home.yaml'), JSON.stringify(entry));
-  const attic = spawn(
-    process.execPath,
-    [join(packageRoot, 'src-main/cli.ts'), 'serve', '--port', '0'],
-    {
-      env: { ...process.env, FLOTILLA_HOME: home.root },
-      stdio: 'ignore',
-    },
-  );
-  onTestFinished(() => void attic.kill('SIGKILL'));
+  const attic = start(['serve', '--port', '0'], { env: { FLOTILLA_HOME: home.root } });
+  await attic.says(/listening/);
   const [laptop, desk] = await Promise.all([
     startMachine(nats, 'laptop', { identities: [BOSS], link }),
     startMachine(nats, 'desk', { agents: { coder: {} }, identities: [WORKER], link }),
@@ -79,7 +71,7 @@ test('after a long partition or a death both sides end the work, once, and late 
   const task = (await worker.next('cp/delegate')) as object;
   await soon(async () => (await laptop.inbox.list()).items).toHaveLength(2);
 
-  attic.kill('SIGKILL');
+  attic.child.kill('SIGKILL');
   desk.cable.cut();
   await boss.delegate('worker@desk', { prompt: 'Too late' });
   await answer(worker, task, 'Unheard');
@@ -88,7 +80,7 @@ test('after a long partition or a death both sides end the work, once, and late 
   for (let outcomes = 0; outcomes < 4; outcomes++) {
     expect(await boss.next('cp/delegate_result')).toMatchObject({
       status: 'target_disconnected',
-      error: expect.stringContaining('leaseSecs = 6') as string,
+      error: expect.stringContaining('leaseSecs = 8') as string,
     });
   }
   await soon(() => desk.sessionOf('coder')).toMatchObject({ live: false });

@@ -64,6 +64,8 @@ test('only agents of shared namespaces are offered, and a private one stays priv
   });
   await keeper.next('cp/cancel');
   await soon(attic.linked).toEqual(['team/mate@desk']);
+  await laptop.relink({ share: ['Local'] });
+  await soon(async () => JSON.stringify(await laptop.status())).toContain('Did you mean local?');
   await desk.rest('DELETE', '/links/home');
   await soon(attic.linked).toEqual([]);
 });

@@ -117,6 +117,51 @@ test("a child keeps to its parent's rights, and to the limits of both machines",
   expect(await laptop.outcomeOf(work)).toMatchObject({ status: 'completed' });
 });
 
+test('Always allow covers the far files that it named, and lifts nobody above a read-only parent', async () => {
+  const [laptop, desk] = await pair(
+    { agents: { careful: { approval: 'read-only' } } },
+    { agents: { coder: {} } },
+  );
+  // Relative, so that the path would seem to be inside any folder.
+  const edit = (path: string) =>
+    `ask ${JSON.stringify({ toolCall: { toolCallId: path, title: path, kind: 'edit', locations: [{ path }] } })}`;
+  const work = await laptop.give('coder@desk', edit('a'), edit('a'), edit('b'));
+  const { id } = await laptop.nextItem();
+  await laptop.inbox.decide({ id, decision: 'allow', remember: 'always' });
+  const other = await laptop.nextItem();
+  expect(other.title).toBe('b');
+  await laptop.delegations.cancel({ id: work.id });
+
+  await laptop.sessions.start({ agent: 'careful', prompt: spawn('coder@desk', edit('a')) });
+  expect(await laptop.nextItem()).toMatchObject({ agent: 'coder@desk', title: 'a' });
+  expect(await desk.nextItem()).toMatchObject({ title: 'a' });
+});
+
+test("a read-only parent's rights hold beyond a far worker that has no gate", async () => {
+  const [laptop, desk] = await pair(
+    { agents: { careful: { approval: 'read-only' } } },
+    { agents: { coder: FULL }, identities: [WORKER] },
+  );
+  const worker = await desk.dialIn(WORKER);
+  await laptop.sees('local/worker@desk');
+  const target = { name: 'worker@desk' };
+  await expect(laptop.delegations.create({ target, prompt: 'Dig', paused: true })).rejects.toThrow(
+    'behind no gate',
+  );
+  await laptop.sessions.start({ agent: 'careful', prompt: spawn(target.name, 'Dig') });
+  await laptop.inbox.decide({ id: (await laptop.nextItem()).id, decision: 'allow' });
+  const { delegation_id, admission } = await worker.next('cp/delegate');
+  await worker.delegate('coder', {
+    prompt: 'write a.txt A',
+    parent_delegation_id: delegation_id,
+    parent_admission: admission,
+    deadline: inSeconds(100),
+  });
+  expect(await desk.sessionOf('coder')).toMatchObject({ approval: 'read-only' });
+  expect(await laptop.nextItem()).toMatchObject({ title: 'coder: Write a.txt' });
+  expect(desk.files()).toEqual([]);
+});
+
 test('pause, step and cancel reach the whole far tree, and paused means that nothing acts', async () => {
   const [laptop, desk] = await pair({}, { agents: { lead: FULL, coder: FULL } });
   const busy = join(desk.root, 'busy');
@@ -151,6 +196,23 @@ test('pause, step and cancel reach the whole far tree, and paused means that not
   expect(await laptop.delegations.cancel({ id: work.id })).toMatchObject({ status: 'cancelled' });
   expect((await desk.sessions.list()).items).toMatchObject([{ live: false }, { live: false }]);
   expect(desk.files()).toEqual(['a.txt']);
+});
+
+test("a far worker's last words are in the transcript before its outcome is", async () => {
+  const [laptop, desk] = await pair({}, { identities: [WORKER] });
+  const worker = await desk.dialIn(WORKER, { extensions: ['flotilla/progress'] });
+  const facts = await laptop.operator.events({});
+  await facts.next();
+  await laptop.give('worker@desk', 'Dig');
+  const task = (await worker.next('cp/delegate')) as object;
+  worker.post('flotilla/progress', { ...task, text: 'Nearly' });
+  await answer(worker, task, 'Dug');
+  let said = '';
+  for await (const fact of facts) {
+    if (fact.type === 'delegation.ended') break;
+    if ('entry' in fact && fact.entry.event.type === 'text') said += fact.entry.event.text;
+  }
+  expect(said).toContain('Nearly');
 });
 
 test('far work that no gate holds keeps the session from being paused', async () => {

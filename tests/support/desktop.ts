@@ -82,9 +82,9 @@ export async function launchApp(options: LaunchOptions = {}) {
       return Number(new URL(url()).port);
     },
     /** Calls the REST API as the operator: a POST if there is a body, else a GET. */
-    async api<Answer>(path: string, body?: object) {
+    async api<Answer>(path: string, body?: object, method = body ? 'POST' : 'GET') {
       const response = await fetch(`${url()}/api${path}`, {
-        method: body ? 'POST' : 'GET',
+        method,
         headers: { authorization: `Bearer ${adminKey}` },
         body: JSON.stringify(body),
       });

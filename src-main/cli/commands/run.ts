@@ -81,10 +81,10 @@ function collect(value: string, earlier: string[] = []): string[] {
 
 async function startAgent(agent: string, prompt: string, options: RunOptions): Promise<string> {
   const { cwd, thread, paused, keep } = options;
-  if ((cwd ?? thread ?? paused ?? keep) === undefined) {
+  if ((cwd ?? thread ?? keep) === undefined) {
     const labels = agent.includes('=') && Object.fromEntries(agent.split(',').map(pairIn));
     const target = labels ? { labels } : { name: agent };
-    return (await post<DelegationRecord>('/delegations', { target, prompt })).id;
+    return (await post<DelegationRecord>('/delegations', { target, prompt, paused })).id;
   }
   const session = await post<SessionView>('/sessions', {
     ...{ agent, prompt, paused },

@@ -34,7 +34,7 @@ export async function dial(
 ): Promise<NatsConnection> {
   const url = parseUrl(expand(entry.url));
   if (!url) throw new Refusal('invalid', `url: ${URL_RULE}`);
-  const mayBePlain = entry.allowPlaintext || isLoopback(url.hostname);
+  const mayBePlain = entry.allowPlaintext || isLoopback(url.hostname.toLowerCase());
   const wantsTls = url.protocol === 'tls:' || entry.tls !== undefined;
   const connection = await connect({
     servers: url.host,

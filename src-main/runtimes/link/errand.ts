@@ -137,8 +137,7 @@ export class Errand implements Hearer<News> {
   #conclude({ status, result, error }: Report): void {
     const { router, mask } = this.#parts;
     // An agent with no session of its own says nothing but its result.
-    if (result && !this.#hasSpoken)
-      this.#guest.report({ type: 'text', role: 'message', text: result });
+    this.#guest.finish(this.#hasSpoken ? undefined : result);
     router.report(this.#work, mask.data({ status, result, error }));
     this.#close();
   }

@@ -8,7 +8,7 @@ import { Exchange, type Station } from './exchange.ts';
 import { MAX_HEADER_BYTES } from './frame.ts';
 import { Line, type LineParts } from './line.ts';
 import { MAX_OFFERS, presenceSchema, read, subjects, type Offer } from './messages.ts';
-import { offersOf, thatFit, type OfferParts } from './offers.ts';
+import { offersOf, slipsIn, thatFit, type OfferParts } from './offers.ts';
 import { type LinkEntry } from './schema.ts';
 import { Visit, type Host, type VisitParts } from './visit.ts';
 
@@ -78,7 +78,8 @@ export class Link implements Host, AsyncDisposable {
     const bounds = `${MAX_OFFERS} agents or the server's max_payload`;
     const leftOut =
       this.#leftOut > 0 ? `${this.#leftOut} agents are not offered: over ${bounds}.` : [];
-    const problems = [status.lastError ?? [], this.#attendance.problems, leftOut].flat();
+    const slips = slipsIn(this.#parts, this.entry.share);
+    const problems = [status.lastError ?? [], this.#attendance.problems, leftOut, slips].flat();
     return {
       ...status,
       reachability: this.#attendance.ousted ? 'unreachable' : status.reachability,

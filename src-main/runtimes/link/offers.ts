@@ -18,6 +18,16 @@ export function offersOf({ roster, policy }: OfferParts, share: readonly string[
   });
 }
 
+/** `share: [Local]` would otherwise share nothing, in silence. */
+export function slipsIn({ roster }: OfferParts, share: readonly string[]): string[] {
+  const known = roster.namespaces();
+  return share.flatMap((typed) => {
+    const meant = known.find((namespace) => namespace.toLowerCase() === typed.toLowerCase());
+    if (meant === undefined || known.includes(typed)) return [];
+    return `share: no agent is in ${typed}. Did you mean ${meant}?`;
+  });
+}
+
 /** The first offers, as many as one message has room for. */
 export function thatFit(offers: readonly Offer[], bytes: number): Offer[] {
   let room = bytes;

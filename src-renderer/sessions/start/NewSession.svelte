@@ -1,6 +1,6 @@
 <script lang="ts">
   import BrokenFiles from '../../agents/BrokenFiles.svelte';
-  import { agents } from '../../data/fleet.ts';
+  import { agents, lobby } from '../../data/fleet.ts';
   import { goTo } from '../../data/route.ts';
   import Button from '../../ui/Button.svelte';
   import Modal from '../../ui/Modal.svelte';
@@ -13,6 +13,14 @@
     entries?.filter(({ error, enabled }) => !error && enabled !== false) ?? [],
   );
 
+  /** Those that run elsewhere, and whose work is a session all the same. */
+  const guests = $derived(
+    lobby.value?.roster.filter(
+      ({ kind, gate, capacity }) =>
+        capacity > 0 && (kind === 'linked' || (kind === 'dial-in' && gate !== 'none')),
+    ) ?? [],
+  );
+
   function findAgents(): void {
     onclose();
     goTo('agents');
@@ -23,8 +31,8 @@
   <Modal title="New session" {onclose}>
     <div class="stack">
       <BrokenFiles />
-      {#if usable.length > 0}
-        <StartForm agents={usable} {onclose} />
+      {#if usable.length + guests.length > 0}
+        <StartForm agents={usable} {guests} {onclose} />
       {:else}
         <p>A session needs an agent. Flotilla can find the ones on this machine, or use a model.</p>
         <div class="buttons row">
