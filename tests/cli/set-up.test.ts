@@ -6,7 +6,7 @@ import { KINDS } from '../../src-main/kinds.ts';
 import type { Named } from '../../src-main/registry/entry-file.ts';
 import { EntryFolder } from '../../src-main/registry/folder.ts';
 import { SCANNERS } from '../../src-main/scanners.ts';
-import { temporaryFolder } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { refusal, serve, start, type Served } from './cli.ts';
 
 let fleet: Served;

@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { nkeys } from '@nats-io/transport-node';
 import { expect, test } from 'vitest';
-import { startTestFleet, temporaryFolder } from '../support/fleet.ts';
+import { startTestFleet } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { answer, identity, soon, startMachine } from './machines.ts';
 import { startNats } from './network.ts';
 

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { homeAt } from '../../src-main/base/home.ts';
 import { start } from '../cli/cli.ts';
 import { FULL } from '../sessions/family.ts';
-import { temporaryFolder, writeAgent } from '../support/fleet.ts';
+import { writeAgent } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { answer, identity, soon, startMachine } from './machines.ts';
 import { startNats } from './network.ts';
 

@@ -21,8 +21,6 @@ interface TestFleetOptions {
 
 export type TestFleet = Awaited<ReturnType<typeof startTestFleet>>;
 
-export { temporaryFolder };
-
 export async function writeAgent(workspace: string, name: string, entry: object) {
   const runs = ['command', 'preset', 'model'].some((key) => key in entry);
   const whole = { name, ...(runs ? {} : { command: scriptedAgentCommand }), ...entry };
