@@ -25,19 +25,11 @@ export class Commander implements Disposable {
 
   async run(id: CommandId): Promise<void> {
     const { route }: Command = COMMANDS[id];
-    if (route) return this.#window.show(route);
-    switch (id) {
-      case 'quit':
-        return app.quit();
-      case 'pauseAll':
-      case 'resumeAll':
-        return this.#tellFleet(id);
-      case 'cancelAll':
-        if (await confirmCancelAll()) await this.#tellFleet(id);
-        return;
-      default:
-        return this.#passOn(id);
-    }
+    if (route) this.#window.show(route);
+    else if (id === 'quit') app.quit();
+    else if (id === 'pauseAll' || id === 'resumeAll') await this.#tellFleet(id);
+    else if (id === 'cancelAll') await this.#cancelAll();
+    else this.#passOn(id);
   }
 
   offer(ids: readonly CommandId[]): void {
@@ -53,6 +45,10 @@ export class Commander implements Disposable {
 
   [Symbol.dispose](): void {
     globalShortcut.unregisterAll();
+  }
+
+  async #cancelAll(): Promise<void> {
+    if (await confirmCancelAll()) await this.#tellFleet('cancelAll');
   }
 
   async #tellFleet(procedure: 'pauseAll' | 'resumeAll' | 'cancelAll'): Promise<void> {
