@@ -1,7 +1,8 @@
 import type { Events } from '../base/bus.ts';
+import { Groups } from '../base/groups.ts';
 import { recordOf, type Delegation, type DelegationRecord } from '../plane/delegation.ts';
 import type { ChangeRecord } from '../registry/change.ts';
-import { inboxOf } from './inbox.ts';
+import { heldCallsIn, inboxOf } from './inbox.ts';
 import { rowOf } from './lobby.ts';
 import type { ApiParts } from './parts.ts';
 import type { InboxItem, RosterRow, SessionView, TranscriptEntry } from './views.ts';
@@ -67,13 +68,19 @@ export function onLobbyFacts(
 
 export function onOperatorFacts(parts: ApiParts, tell: (fact: OperatorFact) => void): Disposable {
   const { bus, mask } = parts;
-  let known = new Set(inboxOf(parts).map(({ id }) => id));
-  const compareInbox = (): void => {
-    const [items, before] = [inboxOf(parts), known];
-    known = new Set(items.map(({ id }) => id));
-    for (const id of before.difference(known)) tell({ type: 'inbox.removed', id });
-    for (const item of items) {
-      if (!before.has(item.id)) tell({ type: 'inbox.added', item: mask.data(item) });
+  // The Inbox's ids by the session that holds them, so that a change costs only its own share.
+  const known = new Groups<string | undefined, string>();
+  for (const item of inboxOf(parts))
+    known.add(item.kind === 'call' ? item.session : undefined, item.id);
+  const compareInbox = (holder: string | undefined, items: readonly InboxItem[]): void => {
+    const before = new Set(known.of(holder));
+    for (const id of before.difference(new Set(items.map((item) => item.id)))) {
+      known.delete(holder, id);
+      tell({ type: 'inbox.removed', id });
+    }
+    for (const item of items.filter(({ id }) => !before.has(id))) {
+      known.add(holder, item.id);
+      tell({ type: 'inbox.added', item: mask.data(item) });
     }
   };
 
@@ -81,8 +88,13 @@ export function onOperatorFacts(parts: ApiParts, tell: (fact: OperatorFact) => v
   for (const subscription of [
     bus.on('session.changed', (session) => tell({ type: 'session.changed', session })),
     bus.on('session.transcribed', ({ entry }) => tell({ type: 'session.transcribed', entry })),
-    bus.on('session.changed', compareInbox),
-    bus.on('questions.changed', compareInbox),
+    bus.on('session.changed', (session) =>
+      compareInbox(
+        session.id,
+        heldCallsIn(session).filter((hold) => hold.needsApproval),
+      ),
+    ),
+    bus.on('questions.changed', () => compareInbox(undefined, parts.questions.list())),
     bus.on('configuration.changed', (change) => tell({ type: 'configuration.changed', change })),
     bus.on('thread.changed', (id) => tell({ type: 'thread.changed', id })),
   ]) {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { REMEMBER } from '../sessions/checkpoint.ts';
 import type { ApiParts } from './parts.ts';
 import { byId, forOperator, found } from './procedure.ts';
-import type { HeldCall, InboxItem } from './views.ts';
+import type { HeldCall, InboxItem, SessionView } from './views.ts';
 
 const MAX_NOTE_CHARS = 10_000;
 
@@ -35,13 +35,21 @@ export function inboxOf(parts: ApiParts): InboxItem[] {
 }
 
 function heldCallsOf({ sessions }: ApiParts): HeldCall[] {
-  return sessions.all().flatMap(({ id, agent, held }) =>
-    held.map((hold) => ({
-      ...hold,
-      kind: 'call',
-      title: hold.call.title,
-      session: id,
-      agent: agent.name,
-    })),
-  );
+  return sessions
+    .all()
+    .flatMap(({ id, agent, held }) => heldCallsIn({ id, agent: agent.name, held }));
+}
+
+export function heldCallsIn({
+  id,
+  agent,
+  held,
+}: Pick<SessionView, 'id' | 'agent' | 'held'>): HeldCall[] {
+  return held.map((hold) => ({
+    ...hold,
+    kind: 'call',
+    title: hold.call.title,
+    session: id,
+    agent,
+  }));
 }

@@ -1,3 +1,4 @@
+import { Groups } from '../base/groups.ts';
 import type { Delegation } from './delegation.ts';
 
 interface Book {
@@ -8,6 +9,7 @@ interface Book {
 /** The live delegations, queued or running, oldest first. */
 export class Ledger {
   readonly #byId = new Map<string, Delegation>();
+  readonly #bySessionAbove = new Groups<string, Delegation>();
   readonly #books = new Map<string, Book>();
 
   get size(): number {
@@ -30,6 +32,10 @@ export class Ledger {
     return this.#book(namespace).byAlias.get(alias);
   }
 
+  below(session: string): Delegation[] {
+    return this.#bySessionAbove.of(session);
+  }
+
   /** Tokens count from 1 in each namespace, and are never used again. */
   mintAdmission(namespace: string): number {
     return ++this.#book(namespace).admissions;
@@ -37,12 +43,15 @@ export class Ledger {
 
   add(delegation: Delegation): void {
     this.#byId.set(delegation.id, delegation);
+    for (const session of sessionsAbove(delegation)) this.#bySessionAbove.add(session, delegation);
     this.#book(delegation.namespace).byAlias.set(delegation.alias, delegation);
   }
 
   /** False if it had been removed already. */
   remove(delegation: Delegation): boolean {
     if (!this.#byId.delete(delegation.id)) return false;
+    for (const session of sessionsAbove(delegation))
+      this.#bySessionAbove.delete(session, delegation);
     return this.#book(delegation.namespace).byAlias.delete(delegation.alias);
   }
 
@@ -51,4 +60,9 @@ export class Ledger {
     if (!book) this.#books.set(namespace, (book = { byAlias: new Map(), admissions: 0 }));
     return book;
   }
+}
+
+function sessionsAbove({ parent }: Delegation): string[] {
+  if (!parent) return [];
+  return sessionsAbove(parent).concat(parent.session ?? []);
 }

@@ -1,3 +1,4 @@
+import { Groups } from '../base/groups.ts';
 import type { Delegation } from './delegation.ts';
 import { laneOf } from './selection.ts';
 
@@ -7,20 +8,22 @@ type Condition = 'storage' | 'release';
 /** Work that waits, in order. Work with the same matches forms a lane, which moves as one. */
 export class Queue {
   readonly #places = new Map<Delegation, { lane: string; waitsFor: Set<Condition> }>();
-  readonly #laneLengths = new Map<string, number>();
+  readonly #lanes = new Groups<string, Delegation>();
+  readonly #bySession = new Groups<string | undefined, Delegation>();
 
   get size(): number {
     return this.#places.size;
   }
 
-  all(): MapIterator<Delegation> {
-    return this.#places.keys();
+  of(session: string | undefined): Delegation[] {
+    return this.#bySession.of(session);
   }
 
   add(work: Delegation, waitsFor: readonly Condition[]): void {
     const lane = laneOf(work);
     this.#places.set(work, { lane, waitsFor: new Set(waitsFor) });
-    this.#laneLengths.set(lane, (this.#laneLengths.get(lane) ?? 0) + 1);
+    this.#lanes.add(lane, work);
+    this.#bySession.add(work.session, work);
   }
 
   meet(work: Delegation, condition: Condition): void {
@@ -31,9 +34,8 @@ export class Queue {
     const lane = this.#places.get(work)?.lane;
     if (lane === undefined) return;
     this.#places.delete(work);
-    const length = (this.#laneLengths.get(lane) ?? 1) - 1;
-    if (length > 0) this.#laneLengths.set(lane, length);
-    else this.#laneLengths.delete(lane);
+    this.#lanes.delete(lane, work);
+    this.#bySession.delete(work.session, work);
   }
 
   /** Gives the work that waits only for room. If one is left in the queue, so is its whole lane. */
@@ -43,7 +45,7 @@ export class Queue {
       if (waitsFor.size > 0 || stuck.has(lane)) continue;
       yield work;
       if (this.#places.has(work)) stuck.add(lane);
-      if (stuck.isSupersetOf(this.#laneLengths)) return;
+      if (stuck.isSupersetOf(this.#lanes.byKey)) return;
     }
   }
 }

@@ -59,8 +59,14 @@ export class Router implements Disposable {
     return this.#ledger.all();
   }
 
-  queued(): MapIterator<Delegation> {
-    return this.#queue.all();
+  /** The turns that wait for a session; with none, the work that has no session yet. */
+  queued(session?: string): Delegation[] {
+    return this.#queue.of(session);
+  }
+
+  /** The live work below a session's turns, whoever initiated it and whoever does it. */
+  below(session: string): Delegation[] {
+    return this.#ledger.below(session);
   }
 
   get(id: string): Delegation | undefined {

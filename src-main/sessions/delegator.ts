@@ -74,7 +74,6 @@ export class Delegator {
   #waits = 0;
   /** Lent for as long as any wait lasts. */
   #slot?: Disposable;
-  #hasDelegated = false;
 
   constructor(
     parts: SessionParts,
@@ -89,10 +88,6 @@ export class Delegator {
     this.#children = new Children(parts.clock);
     const agent = session?.agent.orchestrates ? undefined : { type: identity.type };
     this.#initiator = { id: logicalId(identity), agent, ended: (work) => this.#ended(work) };
-  }
-
-  get hasDelegated(): boolean {
-    return this.#hasDelegated;
   }
 
   /** It does nothing but wait for a child. */
@@ -238,7 +233,6 @@ export class Delegator {
         tell,
       },
     });
-    this.#hasDelegated = true;
     const child = this.#children.add(work);
     admitted?.(work);
     await stored.catch((error: unknown) => {

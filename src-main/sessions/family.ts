@@ -1,5 +1,5 @@
 import { Refusal } from '../base/refusal.ts';
-import { ancestorsOf, type Delegation } from '../plane/delegation.ts';
+import type { Delegation } from '../plane/delegation.ts';
 import { logicalId } from '../plane/identity.ts';
 import type { Router } from '../plane/router.ts';
 import type { Pauser } from './checkpoint.ts';
@@ -12,10 +12,7 @@ export const SCOPES = ['tree', 'session'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 export function queueOf(router: Router, { id }: Session): Delegation[] {
-  return router
-    .queued()
-    .filter(({ session }) => session === id)
-    .toArray();
+  return router.queued(id);
 }
 
 function descendantsOf(session: Session): Session[] {
@@ -23,14 +20,6 @@ function descendantsOf(session: Session): Session[] {
   const isBelow = ({ parent }: Session): boolean =>
     parent !== undefined && (parent === session || isBelow(parent));
   return session.tree.sessions.filter(isBelow);
-}
-
-/** The live work below a session, whoever initiated it and whoever does it. */
-function workBelow(router: Router, session: Session): Delegation[] {
-  if (!session.delegator.hasDelegated && !session.agent.guest) return [];
-  const isBelow = (work: Delegation): boolean =>
-    ancestorsOf(work).some((ancestor) => ancestor.session === session.id);
-  return router.live().filter(isBelow).toArray();
 }
 
 /** It is under way, and no gate can hold it. */
@@ -41,7 +30,7 @@ export function isUngated({ member, session }: Delegation): boolean {
 /** Who acts below a session. That includes every agent that no gate can hold. */
 export function actingBelow(router: Router, session: Session): string[] {
   const sessions = descendantsOf(session).filter((other) => !AT_REST.has(other.ownState));
-  const ungated = workBelow(router, session).filter(isUngated);
+  const ungated = router.below(session.id).filter(isUngated);
   return [
     ...sessions.map(({ agent }) => agent.name),
     ...ungated.map(({ member, to }) => member?.name ?? to),
@@ -97,7 +86,7 @@ export async function endDependants(
 ): Promise<void> {
   const self = { id: logicalId(session.agent) };
   // At a quit the router ends the turns, in a way that tells them from cancelled ones.
-  const dropped = state === 'interrupted' ? [] : queueOf(router, session);
+  const dropped = state === 'interrupted' ? [] : router.queued(session.id);
   for (const turn of dropped) router.cancel(turn, self, 'Its session ended.');
 
   const stopped = state === 'interrupted' || state === 'cancelled';
@@ -107,7 +96,7 @@ export async function endDependants(
       ? child.ended
       : child.end(stopped ? state : ownEnd, 'Its parent ended.');
   });
-  for (const work of workBelow(router, session)) {
+  for (const work of router.below(session.id)) {
     // A local agent's session reports its own turn, once its processes are gone.
     if (work.member?.kind !== 'local') router.cancel(work, self, 'Its parent ended.');
   }

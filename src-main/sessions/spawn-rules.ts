@@ -22,10 +22,8 @@ export function checkLimits(
   children: readonly Child[],
   wanted: 'session' | 'follow-up' = 'session',
 ): void {
-  const unborn = router
-    .queued()
-    .filter((work) => !work.session && work.brief?.caller?.tree === tree);
-  const sessions = wanted === 'session' ? tree.sessions.length + unborn.toArray().length : 0;
+  const unborn = router.queued().filter((work) => work.brief?.caller?.tree === tree);
+  const sessions = wanted === 'session' ? tree.sessions.length + unborn.length : 0;
   const fanOut = children.filter(({ work }) => work.parent === turn).length;
   if (tree.budget.admitsChild({ fanOut, sessions })) return;
   const next = 'The person has been asked; your next call waits for them.';
