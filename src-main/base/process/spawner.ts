@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import crossSpawn from 'cross-spawn';
 import which from 'which';
 import type { Clock } from '../clock.ts';
@@ -15,6 +16,7 @@ import { ProcessTree } from './tree.ts';
 
 /** Tags are too large to limit anything, and too many to collide. */
 const TAG_RANGE = [2 ** 40, 2 ** 48] as const;
+const SWEEP_AFTER_MS = 50;
 
 export interface Program {
   readonly command: readonly string[];
@@ -33,6 +35,8 @@ export class Spawner implements AsyncDisposable {
   readonly #trees = new Set<ProcessTree>();
   #userEnvironment?: Promise<Environment>;
   #register?: TreeRegister;
+  #prlimit?: Promise<string | null>;
+  #sweep?: Promise<void>;
   #disposed = false;
 
   constructor({ clock, log }: { clock: Clock; log: Log }) {
@@ -63,7 +67,11 @@ export class Spawner implements AsyncDisposable {
     const childEnv: Environment = { ...inheritable(user, inherit), ...env, [TAG_VARIABLE]: tag };
     await requireFolder(cwd);
     const program = await findProgram(name, cwd, childEnv.PATH);
-    const [file = program, ...argv] = [...(await limitMarker(tag, user.PATH)), program, ...args];
+    const [file = program, ...argv] = [
+      ...(await this.#limitMarker(tag, user.PATH)),
+      program,
+      ...args,
+    ];
     if (this.#disposed) throw new Refusal('unavailable', 'Flotilla is quitting.');
     signal?.throwIfAborted();
 
@@ -76,7 +84,10 @@ export class Spawner implements AsyncDisposable {
     const tree = new ProcessTree({ child, tag, since }, this.#clock, this.#log);
     this.#trees.add(tree);
     // What a process leaves behind ends with it.
-    const gone = tree.exited.then(() => tree.stop()).then(() => this.#trees.delete(tree));
+    const gone = tree.exited
+      .then(() => this.#nextSweep())
+      .then(() => tree.stop())
+      .then(() => this.#trees.delete(tree));
     this.#register?.keep({ tag, pid: child.pid ?? 0, since, until: processTable.now() }, gone);
     return tree;
   }
@@ -91,6 +102,21 @@ export class Spawner implements AsyncDisposable {
     await Promise.all(this.#trees.values().map((tree) => tree.stop()));
     await this.#register?.[Symbol.asyncDispose]();
     process.off('exit', this.killAllNow);
+  }
+
+  /**
+   * Linux ignores the limit on file locks but hands it down, so as a mark it survives what a
+   * variable does not: a cleared environment and a rewritten process title.
+   */
+  async #limitMarker(tag: string, path?: string): Promise<string[]> {
+    if (process.platform !== 'linux') return [];
+    const prlimit = await (this.#prlimit ??= which('prlimit', { path, nothrow: true }));
+    return prlimit ? [prlimit, `--locks=${tag}:`, '--'] : [];
+  }
+
+  /** Short programs such as git come in runs, which can share a reading of the process table. */
+  #nextSweep(): Promise<void> {
+    return (this.#sweep ??= sleep(SWEEP_AFTER_MS).then(() => (this.#sweep = undefined)));
   }
 }
 
@@ -111,13 +137,4 @@ export async function findProgram(name: string, cwd: string, path?: string): Pro
       ? `"${name}" is not on your PATH. Install it, or give its full path.`
       : `${wanted} does not exist or is not executable.`,
   );
-}
-
-/**
- * Linux ignores the limit on file locks but hands it down, so as a mark it survives what a
- * variable does not: a cleared environment and a rewritten process title.
- */
-async function limitMarker(tag: string, path?: string): Promise<string[]> {
-  const prlimit = process.platform === 'linux' && (await which('prlimit', { path, nothrow: true }));
-  return prlimit ? [prlimit, `--locks=${tag}:`, '--'] : [];
 }
