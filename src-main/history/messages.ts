@@ -5,7 +5,7 @@ import type { Run } from '../registry/kind.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord, SessionState } from '../sessions/view.ts';
 import type { DelegationRow } from './delegation-row.ts';
-import type { RitualRun, RunQuery } from './ritual-run.ts';
+import type { AttemptChange, RitualRun, RunQuery } from './ritual-run.ts';
 import type { AgentHealth, RunPage, StoredDelegation } from './views.ts';
 
 export interface Transcribed {
@@ -92,6 +92,7 @@ export interface Operations {
   claimRun(run: RitualRun): boolean;
   releaseRun(id: string): void;
   saveRun(run: RitualRun): void;
+  saveAttempts(run: string, changes: readonly AttemptChange[]): void;
   run(id: string): RitualRun | undefined;
   runs(query: RunQuery): RitualRun[];
   ritualStates(unit: string): Map<string, unknown>;

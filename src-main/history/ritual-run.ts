@@ -12,6 +12,13 @@ export interface Attempt {
   readonly note?: string;
 }
 
+/** What became of one attempt, by the places of its step and its item. */
+export interface AttemptChange {
+  readonly step: number;
+  readonly item: number;
+  readonly attempt: Attempt;
+}
+
 export interface StepRecord {
   readonly id: string;
   readonly needs: readonly string[];
@@ -53,6 +60,8 @@ export interface RitualStore {
   /** Undoes a claim whose work never started, so that its key can be claimed again. */
   releaseRun(id: string): Promise<void>;
   saveRun(run: RitualRun): Promise<void>;
+  /** Changes a stored run, at a cost that does not grow with it. */
+  saveAttempts(run: string, changes: readonly AttemptChange[]): Promise<void>;
   run(id: string): Promise<RitualRun | undefined>;
   /** Newest first. */
   runs(query: RunQuery): Promise<RitualRun[]>;

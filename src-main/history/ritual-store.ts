@@ -8,6 +8,7 @@ export function ritualStoreOn(worker: WorkerClient, mask: Mask): RitualStore {
     claimRun: (run) => worker.call('claimRun', mask.data(run)),
     releaseRun: (id) => worker.call('releaseRun', id),
     saveRun: (run) => worker.call('saveRun', mask.data(run)),
+    saveAttempts: (run, changes) => worker.call('saveAttempts', run, mask.data(changes)),
     run: (id) => worker.call('run', id),
     runs: (query) => worker.call('runs', query),
     ritualStates: (unit) => worker.call('ritualStates', unit),

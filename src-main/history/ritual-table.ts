@@ -1,8 +1,15 @@
 import { hash } from 'node:crypto';
 import type { DatabaseSync, SQLOutputValue } from 'node:sqlite';
-import type { RitualRun, RunQuery, RunStatus } from './ritual-run.ts';
+import type { Attempt, AttemptChange, RitualRun, RunQuery, RunStatus } from './ritual-run.ts';
 
-const SELECT = 'SELECT status, record FROM ritual_runs';
+const SELECT = `
+  SELECT status, record, (
+    SELECT json_group_object(step || '/' || item, json(attempt))
+    FROM ritual_attempts WHERE run = ritual_runs.id) AS changes
+  FROM ritual_runs`;
+const SAVE_ATTEMPTS = `
+  REPLACE INTO ritual_attempts
+  SELECT ?, value ->> 'step', value ->> 'item', value -> 'attempt' FROM json_each(?) ORDER BY key`;
 const RUNS_PER_SLICE = 200;
 
 const REMOVE = `
@@ -32,6 +39,10 @@ export class RitualTable {
 
   save(run: RitualRun): void {
     this.#insert(run, '(id) DO UPDATE SET status = excluded.status, record = excluded.record');
+  }
+
+  saveAttempts(run: string, changes: readonly AttemptChange[]): void {
+    this.#database.prepare(SAVE_ATTEMPTS).run(run, JSON.stringify(changes));
   }
 
   get(id: string): RitualRun | undefined {
@@ -93,6 +104,12 @@ function digestOf({ unit, name, key }: Claim): bigint {
   return hash('sha256', JSON.stringify([unit, name, key]), 'buffer').readBigInt64BE();
 }
 
-function runOf({ status, record }: Record<string, SQLOutputValue>): RitualRun {
-  return { ...(JSON.parse(String(record)) as RitualRun), status: status as RunStatus };
+function runOf({ status, record, changes }: Record<string, SQLOutputValue>): RitualRun {
+  const run = JSON.parse(String(record)) as RitualRun;
+  const changed = JSON.parse(String(changes)) as Partial<Record<string, Attempt>>;
+  const steps = run.steps?.map((step, place) => ({
+    ...step,
+    attempts: step.attempts.map((attempt, item) => changed[`${place}/${item}`] ?? attempt),
+  }));
+  return { ...run, ...(steps && { steps }), status: status as RunStatus };
 }

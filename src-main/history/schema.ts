@@ -116,5 +116,19 @@ const RITUALS = `
 
 const VERSION_1 = DELEGATIONS + SESSIONS + SEARCH + CHANGES + RITUALS;
 
+const ATTEMPTS = `
+  -- What changed in a run since its record was stored whole.
+  CREATE TABLE ritual_attempts (
+    run TEXT NOT NULL REFERENCES ritual_runs (id) ON DELETE CASCADE,
+    step INTEGER NOT NULL,
+    item INTEGER NOT NULL,
+    attempt TEXT NOT NULL,
+    PRIMARY KEY (run, step, item)
+  ) WITHOUT ROWID;
+
+  CREATE TRIGGER ritual_run_stored AFTER UPDATE OF record ON ritual_runs
+  BEGIN DELETE FROM ritual_attempts WHERE run = new.id; END;
+`;
+
 /** `PRAGMA user_version` counts those that were applied. Add to the end; never edit a released one. */
-export const MIGRATIONS: readonly string[] = [VERSION_1];
+export const MIGRATIONS: readonly string[] = [VERSION_1, ATTEMPTS];

@@ -73,6 +73,7 @@ function open(file: string, now: number): string | undefined {
     claimRun: (run) => rituals.claim(run),
     releaseRun: (id) => rituals.release(id),
     saveRun: (run) => rituals.save(run),
+    saveAttempts: (run, attempts) => rituals.saveAttempts(run, attempts),
     run: (id) => rituals.get(id),
     runs: (query) => rituals.list(query),
     ritualStates: (unit) => rituals.states(unit),

@@ -1,6 +1,6 @@
 import type { Bus } from '../base/bus.ts';
 import type { Log } from '../base/log.ts';
-import type { RitualRun, RitualStore } from '../history/ritual-run.ts';
+import type { AttemptChange, RitualRun, RitualStore } from '../history/ritual-run.ts';
 import type { Run } from '../registry/kind.ts';
 
 const RECENT_PER_ENTRY = 5;
@@ -43,12 +43,14 @@ export class RunLog {
     this.#parts.bus.emit('registry.status', { unit: this.#unit });
   }
 
-  /** Never rejects: the work has happened, and history reports its own failures. */
-  async save(run: RitualRun): Promise<void> {
+  save(run: RitualRun): Promise<boolean> {
     this.#announce(run);
-    await this.#parts.history.rituals.saveRun(run).catch((error: unknown) => {
-      this.#parts.log.warn({ err: error }, `cannot store a run of ${run.name}`);
-    });
+    return this.#succeeds(this.#parts.history.rituals.saveRun(run), run.id);
+  }
+
+  saveAttempts(id: string, changes: readonly AttemptChange[]): Promise<boolean> {
+    this.#parts.bus.emit('registry.status', { unit: this.#unit });
+    return this.#succeeds(this.#parts.history.rituals.saveAttempts(id, changes), id);
   }
 
   /** For the entry's row in the Console. */
@@ -61,6 +63,17 @@ export class RunLog {
       title: note,
       session,
     }));
+  }
+
+  /** Never rejects: the work has happened, and history reports its own failures. */
+  async #succeeds(saving: Promise<void>, id: string): Promise<boolean> {
+    try {
+      await saving;
+      return true;
+    } catch (error) {
+      this.#parts.log.warn({ err: error }, `cannot store run ${id} of ${this.#unit}`);
+      return false;
+    }
   }
 
   #announce(run: RitualRun): void {

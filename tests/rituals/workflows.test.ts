@@ -125,7 +125,7 @@ test('workflows cannot run each other for ever', async () => {
   expect((await outcomeOf(fleet, (await fleet.start()).id)).error).toContain('a run of itself');
 });
 
-test('long lists are skipped in a few writes, and too many items are refused', async () => {
+test('a long run is stored whole only as it begins and ends, and too many items are refused', async () => {
   const each = (id: string) => step(id, '{{item}}', { each: 'items', needs: ['first'] });
   const fleet = await withWorkflow({
     inputs: [{ name: 'items' }],
@@ -137,7 +137,8 @@ test('long lists are skipped in a few writes, and too many items are refused', a
   const { id } = await fleet.start({ items: Array(499).fill('x') });
   await outcomeOf(fleet, id);
   expect((await fleet.statuses(id)).d).toBe(Array(499).fill('skipped').join());
-  expect(database.prepare('SELECT * FROM writes').all().length).toBeLessThan(10);
+  expect(database.prepare('SELECT * FROM writes').all()).toHaveLength(1);
+  expect(database.prepare('SELECT * FROM ritual_attempts').all()).toEqual([]);
   await expect(fleet.start({ items: Array(500).fill('x') })).rejects.toThrow('2000 items in all');
 });
 

@@ -203,7 +203,8 @@ export class Scheduler implements AsyncDisposable {
     const schedule = this.#armed.get(claimed.name)?.schedule;
     if (!schedule || (occasion !== 'by-hand' && this.isStopped(claimed.name))) {
       const note = `The schedule ${schedule ? 'stopped' : 'was turned off'} while this run was queued`;
-      return runs.save({ ...claimed, status: 'skipped', note });
+      await runs.save({ ...claimed, status: 'skipped', note });
+      return;
     }
     let run: RitualRun;
     try {

@@ -93,7 +93,7 @@ export class WorkflowDriver implements Driver {
     }));
     const run = new WorkflowRun(workflow, inputsIn(workflow, prompt), earlier, {
       perform: (task, progress) => this.#perform(task, progress, recorder),
-      changed: () => recorder.soon(),
+      changed: (change) => recorder.soon(change),
     });
     await recorder.now();
     const failures = await run.finish();

@@ -5,7 +5,7 @@ import { listInputOf } from './faults.ts';
 import type { Step, Workflow } from './schema.ts';
 
 const MAX_ITEMS = 500;
-/** Of all steps together. A run's record is stored whole whenever one of them starts. */
+/** Of all steps together, since a run's record is read whole. */
 const MAX_ITEMS_IN_ALL = 2000;
 
 /** Fills in the defaults, and names every fault at once. */

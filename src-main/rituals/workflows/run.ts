@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/refusal.ts';
-import type { Attempt, StepRecord } from '../../history/ritual-run.ts';
+import type { Attempt, AttemptChange, StepRecord } from '../../history/ritual-run.ts';
 import { nameOf } from '../../plane/locate.ts';
 import type { Inputs } from '../job.ts';
 import { fill } from '../template.ts';
@@ -26,7 +26,7 @@ export interface Task {
 export interface RunHost {
   /** Delegates the task, telling `progress` of it until it has ended. */
   perform(task: Task, progress: (work: Work) => void): Promise<void>;
-  changed(): void;
+  changed(change: AttemptChange): void;
 }
 
 /** One run of a workflow: what starts when, and with which text. It does no I/O. */
@@ -62,12 +62,7 @@ export class WorkflowRun {
       id: step.id,
       needs: step.needs,
       target: nameOf(step.target),
-      attempts: work.map(({ status, delegation, session, note }) => ({
-        status,
-        delegation,
-        session,
-        note,
-      })),
+      attempts: work.map(attemptOf),
     }));
   }
 
@@ -102,13 +97,14 @@ export class WorkflowRun {
 
   async #run(step: Step, work: Work[]): Promise<boolean> {
     const canStart = (await Promise.all(step.needs.map((id) => this.#complete(id)))).every(Boolean);
+    const place = this.#workflow.steps.indexOf(step);
     const left = [...work.keys()].filter((index) => work[index]?.status !== 'completed');
     const takeItems = async (): Promise<void> => {
       for (let index = left.shift(); index !== undefined; index = left.shift()) {
         const at = index;
         const progress = (now: Work): void => {
           work[at] = now;
-          this.#host.changed();
+          this.#host.changed({ step: place, item: at, attempt: attemptOf(now) });
         };
         if (!canStart) progress({ status: 'skipped' });
         else {
@@ -163,4 +159,8 @@ export class WorkflowRun {
   #titleOf(step: Step, index: number): string {
     return step.each === undefined ? `Step ${step.id}` : `Step ${step.id}, item ${index + 1}`;
   }
+}
+
+function attemptOf({ status, delegation, session, note }: Work): Attempt {
+  return { status, delegation, session, note };
 }
