@@ -35,7 +35,12 @@ export class Peer {
   #lastId = 0;
 
   /** Connects and registers. */
-  static async dial(address: string, type: keyof typeof KEYS, labels = {}): Promise<Peer> {
+  static async dial(
+    address: string,
+    type: keyof typeof KEYS,
+    labels = {},
+    extensions: readonly string[] = [],
+  ): Promise<Peer> {
     const headers = { authorization: `Bearer ${KEYS[type]}` };
     const webSocket = new WebSocket(`ws://${address}/cp`, { headers });
     const [[response]] = (await Promise.all([
@@ -51,6 +56,7 @@ export class Peer {
       type,
       instance_id,
       labels,
+      extensions,
       max_delegated_sessions: CAPACITY,
     });
     await once(webSocket, 'message');

@@ -6,6 +6,7 @@ import { windowOpen } from './window-open.ts';
 import { editToLive } from './edit-to-live.ts';
 import { gate } from './gate.ts';
 import { gateway } from './gateway.ts';
+import { growth } from './growth.ts';
 import { history } from './history.ts';
 import { linked } from './linked.ts';
 import { roundTrip } from './round-trip.ts';
@@ -27,4 +28,5 @@ export const SCENARIOS: readonly Scenario[] = [
   transcript,
   cli,
   linked,
+  ...growth,
 ];

@@ -1,0 +1,127 @@
+// Features that grow with how much the fleet has.
+import { join } from 'node:path';
+import type { SessionView } from '../../../src-main/api/views.ts';
+import { scriptedAgentCommand as command } from '../../../tests/support/agents/index.ts';
+import { connectAgents } from '../../contestants/primary.ts';
+import { NAMESPACE, Peer } from '../../peer.ts';
+import { holding, numbered, poll, type Feature, type Items } from './feature.ts';
+
+function entriesOf(prefix: string, count: number, entry: object): Record<string, object> {
+  return Object.fromEntries(numbered(prefix, count).map((place) => [place, entry]));
+}
+
+const roster: Feature = {
+  title: (size) => `A roster of ${size}`,
+  usual: 50,
+  async prepare(start, size) {
+    const { owner, address, api, mcp, cli, show, leave } = await start({ window: true });
+    await connectAgents(owner, address, { workers: size });
+    const peer = await Peer.dial(address, 'primary');
+    let answer = Promise.withResolvers<unknown>();
+    peer.onFrame((frame) => {
+      if (JSON.stringify(frame).includes('"agents"')) answer.resolve(frame);
+    });
+    const overWire = (): Promise<unknown> => {
+      answer = Promise.withResolvers();
+      peer.request('cp/list_agents', {});
+      return answer.promise;
+    };
+    const last = `"seat":"${size - 1}"`;
+    return async (time) => {
+      await leave();
+      await time('wire', () => holding(last, overWire()));
+      await time('MCP', () => holding(last, mcp('tools/call', { name: 'list_agents' })));
+      await time('REST', () => holding(last, api('/lobby')));
+      await time('CLI', () => holding(`seat=${size - 1}`, cli('agents')));
+      await time('window', () => show('lobby', 'echo'));
+    };
+  },
+};
+
+const registry: Feature = {
+  title: (size) => `A registry of ${size}`,
+  usual: 50,
+  async prepare(start, size) {
+    const entries = entriesOf('agents/agent', size, { command });
+    const { api, show, leave } = await start({ entries, window: true });
+    let added = 0;
+    return async (time) => {
+      await leave();
+      await time('list, REST', () => holding(`agent${size - 1}`, api('/agents')));
+      await time('one write, REST', () => api('/agents', { name: `new${++added}`, command }));
+      await time('list, window', () => show('console/agents', 'agent0'));
+    };
+  },
+};
+
+const schedules: Feature = {
+  title: (size) => `${size} schedules`,
+  usual: 20,
+  async prepare(start, size) {
+    const entry = { schedule: '0 2 1 1 *', target: { name: 'worker' }, prompt: 'Look.' };
+    const entries = entriesOf('schedules/yearly', size, { ...entry, deliver: 'none' });
+    const { owner, address, api } = await start({ entries });
+    await connectAgents(owner, address);
+    return async (time) => {
+      await time('list, REST', () => holding(`yearly${size - 1}`, api('/schedules')));
+      await time('run one, REST', async () => {
+        const { id } = await api<{ id: string }>('/schedules/yearly0/run', {});
+        await poll(
+          () => api<{ status: string }>(`/runs/${id}`),
+          ({ status }) => status === 'completed',
+        );
+      });
+    };
+  },
+};
+
+const waiting: Feature = {
+  title: (size) => `${size} sessions that wait`,
+  usual: 5,
+  async prepare(start, size) {
+    const entries = { 'agents/asker': { command, maxSessions: size + 1 } };
+    const { api, cli, ended, show, leave } = await start({ entries, window: true });
+    const begin = (prompt: string): Promise<SessionView> =>
+      api('/sessions', { agent: 'asker', prompt });
+    for (const name of numbered('note', size)) await begin(`write ${name} text`);
+    await poll(
+      () => api<Items>('/inbox'),
+      ({ items }) => items.length === size,
+    );
+    const last = `note${size - 1}`;
+    return async (time) => {
+      await leave();
+      await time('list, REST', () => holding(last, api('/sessions')));
+      await time('Inbox, REST', () => holding(last, api('/inbox')));
+      await time('Inbox, CLI', () => holding(last, cli('inbox')));
+      await time('one more from start to end, REST', async () => {
+        const { delegation = '' } = await begin('say Done.');
+        await holding('"completed"', ended({ id: delegation }));
+      });
+      await time('list, window', () => show('sessions', last));
+      await leave();
+      await time('Inbox, window', () => show('inbox', `Write ${last}`));
+    };
+  },
+};
+
+const gateway: Feature = {
+  title: (size) => `A gateway with ${size} tools`,
+  usual: 50,
+  async prepare(start, size) {
+    const program = join(import.meta.dirname, '../../programs/many-tools.ts');
+    const server = { command: [process.execPath, program, String(size)], trust: 'trusted' };
+    const entries = { 'mcp-servers/many': { ...server, outsideAgents: [`${NAMESPACE}/primary`] } };
+    const { mcp } = await start({ entries });
+    const last = `tool${size - 1}`;
+    const search = { name: 'search_tools', arguments: { query: last } };
+    await mcp('tools/call', { name: `many__${last}` });
+    return async (time) => {
+      await time('list, MCP', () => holding('search_tools', mcp('tools/list')));
+      await time('search, MCP', () => holding(`many__${last}`, mcp('tools/call', search)));
+      await time('call, MCP', () => holding('Done.', mcp('tools/call', { name: `many__${last}` })));
+    };
+  },
+};
+
+export const LISTS: readonly Feature[] = [roster, registry, schedules, waiting, gateway];
