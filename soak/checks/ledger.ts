@@ -13,14 +13,15 @@ export interface Outcome {
 interface Row extends Outcome {
   readonly alias: string;
   readonly session: string | null;
-  /** The last word of its prompt's start, which the soak makes unique. */
-  readonly token: string | null;
+  /** Its start, which has the job's token. */
+  readonly prompt: string;
 }
 
 /** What a delegation is known by: /mcp gives no id, and a session's start gives none for its turn. */
 type Key = `${'alias' | 'session' | 'token'} ${string}`;
 
 const TOKEN = /job-\d+/;
+const BUSY_WAIT_MS = 30_000;
 
 /** What Flotilla has promised to keep, to be compared with the database itself. */
 export class Ledger {
@@ -54,7 +55,7 @@ export class Ledger {
     const due = new Set(this.#unsettled.filter((entry) => entry.life === life));
     await rest(life, 'GET /delegations?limit=1');
     const { warnings } = await rest<Status>(life, 'GET /status');
-    if (warnings.some((warning) => warning.startsWith('History cannot be written'))) return false;
+    if (warnings.some((warning) => /history/i.test(warning))) return false;
     for (const { key, outcome } of due) this.stored(key, outcome);
     this.#unsettled = this.#unsettled.filter((entry) => !due.has(entry) && !entry.life.doomed);
     return true;
@@ -64,7 +65,10 @@ export class Ledger {
   async audit(): Promise<void> {
     const stuck = (): string => 'History is still not being written';
     await eventually('stored', stuck, () => this.settle());
-    using database = new DatabaseSync(this.#machine.home.database, { readOnly: true });
+    using database = new DatabaseSync(this.#machine.home.database, {
+      readOnly: true,
+      timeout: BUSY_WAIT_MS,
+    });
     const health = String(database.prepare('PRAGMA quick_check').get()?.quick_check);
     demand(health === 'ok', 'stored', `The database is damaged: ${health}`);
 
@@ -76,7 +80,7 @@ export class Ledger {
     );
     const rows = database
       .prepare(
-        `SELECT alias, session, status, result, substr(prompt, 1, 40) AS token FROM delegations
+        `SELECT alias, session, status, result, substr(prompt, 1, 40) AS prompt FROM delegations
          WHERE ended_at IS NOT NULL ORDER BY rowid`,
       )
       .all() as unknown as Row[];
@@ -87,7 +91,7 @@ export class Ledger {
     const found = new Map<Key, Row>();
     for (const row of rows) {
       found.set(`alias ${row.alias}`, row).set(`session ${row.session ?? ''}`, row);
-      found.set(`token ${TOKEN.exec(row.token ?? '')?.[0] ?? ''}`, row);
+      found.set(`token ${TOKEN.exec(row.prompt)?.[0] ?? ''}`, row);
     }
     for (const [key, outcome] of this.#promised) {
       const row = found.get(key);
