@@ -29,6 +29,10 @@ export const command = z
   .array(text, 'expected a list, such as [my-program, --flag]')
   .refine(([program]) => Boolean(program), 'the list must start with a program');
 
+export const folder = z
+  .string()
+  .regex(/^(~([/\\]|$)|[/\\]|[A-Za-z]:[/\\])/, 'must be an absolute path or start with ~');
+
 export const environment = z.record(z.string().regex(/^[^=\0]+$/), text).default({});
 
 /** The choices are repeated as metadata, since a JSON Schema cannot see through the pipe. */

@@ -40,6 +40,7 @@ const MISPLACED_NO_BREAK_SPACE = /^\u00a0|\u00a0$|(?:^-|:)\u00a0/;
 
 /** The parser's own messages can quote the file, which may hold a secret by mistake. */
 const SYNTAX_CAUSES: Partial<Record<string, string>> = {
+  BAD_ALIAS: 'a value that starts with *, such as a cron rule, needs quotes',
   BAD_INDENT: 'the indentation is wrong, or a bracket is not closed',
   BAD_SCALAR_START: 'a value that starts with a sign such as @ or % needs quotes',
   BLOCK_AS_IMPLICIT_KEY: 'the indentation is wrong, or a value that holds ": " needs quotes',
@@ -48,8 +49,11 @@ const SYNTAX_CAUSES: Partial<Record<string, string>> = {
   MISSING_CHAR: 'a closing quote, a colon, a comma or a space is missing',
   MULTILINE_IMPLICIT_KEY: 'a colon and a space must follow the key',
   MULTIPLE_DOCS: 'a file holds one entry, but a second starts here',
+  NON_STRING_KEY: 'a value that starts with {{ needs quotes',
   RESOURCE_EXHAUSTION: 'it is nested too deeply',
   TAB_AS_INDENT: 'indent with spaces, not tabs',
+  UNEXPECTED_TOKEN:
+    'a sign is out of place; quote a value that starts with *, and ${…} inside brackets',
 };
 
 /** Reads one file's text. A cause names keys, and never quotes a value. */

@@ -31,6 +31,9 @@ function inPlainWords(issue: z.core.$ZodIssue): string {
   if (issue.code !== 'invalid_type') return message;
   if (input === undefined) return 'is required';
   if (issue.expected === 'string' && typeof input !== 'object') return 'put this text in quotes';
+  const isStockMessage = message.startsWith('Invalid input');
+  if (issue.expected === 'array' && isStockMessage) return 'expected a list, such as [one, two]';
+  if (issue.expected === 'object' && isStockMessage) return 'expected { key: value }';
   if (typeof input !== 'string') return message;
   if (issue.expected === 'boolean') return 'must be true or false, without quotes';
   const isQuotedNumber = issue.expected === 'number' && Number.isFinite(Number(input));

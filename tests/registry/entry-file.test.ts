@@ -29,6 +29,14 @@ test.each([
   ['maxSessions: "3"', 'maxSessions: must be a number, without quotes'],
   ['enabled: no', 'enabled: must be true or false, without quotes'],
   ['description: 2024', 'description: put this text in quotes'],
+  ['recovery: 3', 'recovery: expected { key: value }'],
+  ['description: * * * * *', 'such as a cron rule, needs quotes'],
+  ['description: */5 * * * *', 'quote a value that starts with *'],
+  ['description: {{inputs.topic}}', 'starts with {{ needs quotes'],
+  ['env: { KEY: ${secret:key} }', '${…} inside brackets'],
 ])('%s is refused with what to do', (line, cause) => {
-  expect(read(`preset: claude\n${line}`)).toEqual({ line: 2, cause });
+  expect(read(`preset: claude\n${line}`)).toEqual({
+    line: 2,
+    cause: expect.stringContaining(cause) as string,
+  });
 });

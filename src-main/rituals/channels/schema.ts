@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { anyCase, entryFields } from '../../base/fields.ts';
+import { anyCase, entryFields, folder } from '../../base/fields.ts';
 import { isLoopback } from '../../base/loopback.ts';
 import { isOneJob, jobFields, ONE_JOB, type Job } from '../job.ts';
 import { placeholdersIn } from '../template.ts';
@@ -15,13 +15,13 @@ const SOURCES = {
   telegram: { needs: ['token', 'chats'], offers: 'sender' },
 } as const;
 
+/** Also for a blank, which would be read as 0. */
+const NO_CHAT = "expected a chat's id, which is a number";
+
 const secret = z
   .string()
   .regex(/^\$\{secret:[^{}]+\}$/, 'store it on the Keys screen, and write ${secret:NAME} here')
   .meta({ secret: true });
-const folder = z
-  .string()
-  .regex(/^(~([/\\]|$)|[/\\]|[A-Za-z]:[/\\])/, 'must be an absolute path or start with ~');
 
 export const channelSchema = z
   .strictObject({
@@ -60,7 +60,7 @@ export const channelSchema = z
       .describe("Telegram: the bot's token, as ${secret:NAME}.")
       .meta({ onlyFor: { source: 'telegram' } }),
     chats: z
-      .array(z.coerce.number<number>("expected a chat's id, which is a number").int())
+      .array(z.coerce.number<number>(NO_CHAT).int().refine(Boolean, NO_CHAT))
       .optional()
       .describe('Telegram: the ids of the chats that are heard.')
       .meta({ onlyFor: { source: 'telegram' } }),

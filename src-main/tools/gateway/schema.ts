@@ -3,6 +3,7 @@ import {
   command,
   entryFields,
   environment,
+  folder,
   REFERENCE,
   text,
   trustFields,
@@ -33,9 +34,7 @@ export const serverSchema = z
     env: environment.describe(
       'Variables for the program. A value may use ${secret:NAME} and ${VAR}.',
     ),
-    cwd: z
-      .string()
-      .regex(/^([~/\\]|[A-Za-z]:)/, 'must be an absolute path or start with ~')
+    cwd: folder
       .optional()
       .describe("The program's working folder. The default is your home folder."),
     url: httpUrl.optional().describe('The address of a server on Streamable HTTP.'),
