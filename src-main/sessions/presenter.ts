@@ -1,7 +1,7 @@
 import { excerpt } from '../base/truncate.ts';
 import type { Hold } from '../gate/call.ts';
 import type { Ready, Usage } from './driver.ts';
-import { actingBelow, queueOf } from './family.ts';
+import { actingBelow } from './family.ts';
 import type { Life } from './machine.ts';
 import type { SessionParts } from './parts.ts';
 import type { Session } from './session.ts';
@@ -104,7 +104,7 @@ export class Presenter {
       ...this.#record(),
       state: this.#stateWith(stillRunning),
       live: life.phase !== 'ended',
-      queue: queueOf(router, session).map(({ id, prompt }) => ({
+      queue: router.queued(session.id).map(({ id, prompt }) => ({
         id,
         prompt: excerpt(mask.text(prompt)),
       })),

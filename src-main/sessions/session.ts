@@ -1,5 +1,4 @@
 import { newKey } from '../base/ids.ts';
-import { excerpt } from '../base/truncate.ts';
 import type { Call, Hold } from '../gate/call.ts';
 import type { Confinement, Delegation, Ending, Report } from '../plane/delegation.ts';
 import type { Thread } from '../threads/thread.ts';
@@ -9,8 +8,8 @@ import { bind } from './binding.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { WEAK_GATE } from './confinement.ts';
 import { Delegator } from './delegator.ts';
-import type { AgentUpdate, Launch, Ready } from './driver.ts';
-import { actingBelow, dismissGuest, endDependants, queueOf } from './family.ts';
+import type { AgentUpdate, Launch } from './driver.ts';
+import { dismissGuest, endDependants } from './family.ts';
 import { Judge } from './judge.ts';
 import {
   advance,
@@ -23,13 +22,13 @@ import {
 } from './machine.ts';
 import { Meter } from './meter.ts';
 import type { SessionParts } from './parts.ts';
+import { Presenter } from './presenter.ts';
 import { Scribe } from './scribe.ts';
 import type { SessionSetup } from './setup.ts';
-import { stateOf } from './state.ts';
 import { Tickets } from './tickets.ts';
 import type { Tree } from './tree.ts';
 import { Turn } from './turn.ts';
-import type { Mode, SessionRecord, SessionState, SessionView } from './view.ts';
+import type { Mode, SessionState, SessionView } from './view.ts';
 
 /** The actor: it feeds what happens to the state machine, and carries out the effects. */
 export class Session {
@@ -51,19 +50,16 @@ export class Session {
   readonly #setup: SessionSetup;
   readonly #scribe: Scribe;
   readonly #meter: Meter;
+  readonly #presenter: Presenter;
   readonly #tickets: Tickets;
   readonly #process: AgentProcess;
   readonly #end = Promise.withResolvers<undefined>();
   #life: Life;
   #turn?: Turn;
-  /** The part of its record that changes as things happen to it. */
-  #facts: Ready &
-    Pick<SessionRecord, 'title' | 'turns' | 'delegation' | 'error' | 'createdAt' | 'endedAt'>;
-  #announcing = false;
 
   constructor(parts: SessionParts, setup: SessionSetup) {
     const { id, agent, mode, tree, parent, earlier } = setup;
-    const { clock, mask } = parts;
+    const { clock } = parts;
     this.id = id;
     this.agent = agent;
     this.mode = mode;
@@ -74,15 +70,13 @@ export class Session {
     this.#parts = parts;
     this.#setup = setup;
     this.#life = { ...newLife(mode, agent.recovery), restorable: earlier !== undefined };
-    this.#facts = {
-      title: earlier?.title ?? agent.title ?? excerpt(mask.text(setup.prompt)),
-      gate: agent.gate,
-      conversation: earlier?.conversation,
-      turns: earlier?.turns ?? 0,
-      createdAt: earlier?.createdAt ?? clock.now(),
-    };
     this.#scribe = new Scribe(parts, { id, namespace: agent.namespace }, earlier?.lastSeq);
     this.#meter = new Meter(tree.budget, earlier?.usage);
+    this.#presenter = new Presenter(parts, this, setup, () => ({
+      life: this.#life,
+      turn: this.#turn,
+      usage: this.#meter.usage,
+    }));
     this.judge = new Judge(parts, this, earlier?.approval ?? setup.ceiling);
     this.checkpoint = new Checkpoint(parts, this, this.#scribe, () => this.#process.background());
     this.checkpoint.calls = earlier?.calls ?? 0;
@@ -95,7 +89,7 @@ export class Session {
     this.#process = new AgentProcess(clock, agent.start, {
       prepare: (stopped) => this.#prepare(stopped),
       ready: (ready) => {
-        this.#facts = { ...this.#facts, ...ready };
+        this.#presenter.note(ready);
         if (this.confinement && ready.gate !== 'every-call') void this.end('failed', WEAK_GATE);
         else this.#feed({ type: 'ready', restorable: ready.conversation !== undefined });
       },
@@ -130,30 +124,20 @@ export class Session {
 
   /** Whether it has a turn, now or in its queue. */
   get hasWork(): boolean {
-    return this.#turn !== undefined || queueOf(this.#parts.router, this).length > 0;
+    return this.#turn !== undefined || this.#parts.router.queued(this.id).length > 0;
   }
 
   get waitsFor(): SessionView['waitsFor'] {
-    const { gate, waitsForThread, waitsForOverseer } = this.checkpoint;
-    if (this.tree.budget.reached && gate.holds.length > 0) return 'limit';
-    if (waitsForThread) return 'thread';
-    if (waitsForOverseer) return 'initiator';
-    if (this.#turn?.resumesAt !== undefined) return 'rate-limit';
-    return this.delegator.waiting ? 'children' : undefined;
+    return this.#presenter.waitsFor;
   }
 
   get held(): Hold[] {
-    return this.checkpoint.gate.holds.map((hold) => {
-      const left = this.#turn?.time.secsLeft(hold);
-      return left === undefined
-        ? hold
-        : { ...hold, expiresAt: this.#parts.clock.now() + left * 1000 };
-    });
+    return this.#presenter.held;
   }
 
   /** Its state if nothing were below it. */
   get ownState(): SessionState {
-    return this.#stateWith([]);
+    return this.#presenter.ownState;
   }
 
   take(delegation: Delegation): void {
@@ -161,12 +145,7 @@ export class Session {
     const { clock } = this.#parts;
     const scribe = this.#scribe;
     this.#turn = new Turn({ clock, session: this, process: this.#process, scribe }, delegation);
-    this.#facts = {
-      ...this.#facts,
-      turns: this.#facts.turns + 1,
-      delegation: id,
-      error: undefined,
-    };
+    this.#presenter.noteTurn(id);
     scribe.delegation = id;
     scribe.write({ type: 'prompt', from: initiator.id, text: prompt });
     this.#feed({ type: 'turn', prompt });
@@ -199,6 +178,11 @@ export class Session {
     this.#scribe.notice(text);
   }
 
+  /** Writes the text that is still being gathered. */
+  flush(): void {
+    this.#scribe.flush();
+  }
+
   /** Refuses its held calls, and drops its queue and its tree at once. The state follows its processes. */
   end(
     state: EndState,
@@ -214,71 +198,11 @@ export class Session {
   }
 
   view(): SessionView {
-    const { id, agent, mode, cwd, thread, checkpoint } = this;
-    const { gate, stillness } = checkpoint;
-    const { mask, router } = this.#parts;
-    const { phase, end } = this.#life;
-    const pauseRequested = gate.paused && this.open;
-    const awaitsTree = pauseRequested && checkpoint.control !== 'pause-session';
-    const stillRunning = awaitsTree ? actingBelow(router, this) : [];
-    const ending = phase === 'ending' ? end?.state : undefined;
-    return {
-      ...mask.data(this.#facts),
-      id,
-      namespace: agent.namespace,
-      agent: agent.name,
-      guest: agent.guest,
-      from: this.#setup.from,
-      mode,
-      cwd,
-      thread: thread?.id,
-      branch: thread?.branch,
-      parent: this.parent?.id,
-      approval: this.judge.approval,
-      ceiling: this.#setup.ceiling,
-      confinement: this.confinement,
-      state: this.#stateWith(stillRunning),
-      calls: checkpoint.calls,
-      usage: this.#meter.usage,
-      spent: this.tree.budget.spent,
-      leftPaused: checkpoint.pausedBy === 'person' && (this.open || end?.state === 'interrupted'),
-      live: phase !== 'ended',
-      queue: queueOf(router, this).map((turn) => ({
-        id: turn.id,
-        prompt: excerpt(mask.text(turn.prompt)),
-      })),
-      held: this.held,
-      pauseRequested,
-      ending: ending === 'interrupted' ? 'cancelled' : ending,
-      background: pauseRequested ? mask.data(stillness.background) : [],
-      stillRunning,
-      waitsFor: this.waitsFor,
-      resumesAt: this.#turn?.resumesAt,
-      stalled: this.#turn?.time.stalled ?? false,
-    };
+    return this.#presenter.view();
   }
 
-  /** Announces the view once for all the changes of this tick. */
   changed(): void {
-    if (this.#announcing) return;
-    this.#announcing = true;
-    queueMicrotask(() => {
-      this.#announcing = false;
-      this.#parts.bus.emit('session.changed', this.view());
-    });
-    // A pause above it may have been waiting for this.
-    this.parent?.changed();
-  }
-
-  #stateWith(stillRunning: readonly string[]): SessionState {
-    const { gate, stillness, control } = this.checkpoint;
-    return stateOf({
-      life: this.#life,
-      gate,
-      waitsFor: this.waitsFor,
-      still: stillness.still && stillRunning.length === 0,
-      stepping: control.startsWith('step') && stillness.background.length === 0,
-    });
+    this.#presenter.announce();
   }
 
   #feed(input: Input): void {
@@ -315,7 +239,8 @@ export class Session {
     this.#meter.restart();
     const url = this.#parts.toolsUrl();
     const tools = url === undefined ? undefined : { url, token: this.token };
-    return { session: this.id, cwd: this.cwd, conversation: this.#facts.conversation, tools };
+    const { conversation } = this.#presenter.facts;
+    return { session: this.id, cwd: this.cwd, conversation, tools };
   }
 
   #report(report: Report): void {
@@ -327,7 +252,7 @@ export class Session {
     // The router's outcome is the one that counts: a deadline may have come first.
     const counted = this.endState === 'interrupted' ? undefined : turn.delegation.outcome;
     const { status, error } = counted ?? report;
-    if (status !== 'completed') this.#facts = { ...this.#facts, error };
+    if (status !== 'completed') this.#presenter.note({ error });
     this.#scribe.write({ type: 'outcome', status, error });
     this.#scribe.delegation = undefined;
   }
@@ -341,7 +266,7 @@ export class Session {
     ]);
 
     this.checkpoint.settle();
-    this.#facts = { ...this.#facts, endedAt: clock.now(), error: end.report.error };
+    this.#presenter.note({ endedAt: clock.now(), error: end.report.error });
     this.#feed({ type: 'gone' });
     this.#scribe[Symbol.dispose]();
     this.#end.resolve(undefined);

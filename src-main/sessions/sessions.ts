@@ -51,7 +51,7 @@ export class Sessions implements Disposable {
     this.#subscriptions.use(parts.bus.on('delegation.queued', (turn) => this.#of(turn)?.changed()));
     // Work that no gate holds may leave the queue under a pause, which then no longer holds.
     this.#subscriptions.use(
-      parts.bus.on('delegation.started', ({ brief }) => brief?.spawner?.changed()),
+      parts.bus.on('delegation.started', ({ brief }) => brief?.caller?.changed()),
     );
     this.#subscriptions.use(parts.bus.on('delegation.ended', (turn) => this.#turnEnded(turn)));
   }
@@ -238,7 +238,8 @@ export class Sessions implements Disposable {
       cwd: agent.guest ? '' : this.#folderFor(id, cwd),
       confinement,
       binding: brief.thread ?? 'auto',
-      ceiling: parent?.judge.approval ?? brief.ceiling,
+      // The root's is that of a parent on another machine, which no session here stands for.
+      ceiling: parent?.judge.approval ?? brief.ceiling ?? root.brief?.ceiling,
       parentThread: brief.parentThread,
       parent,
       tree: parent?.tree ?? this.#treesByRoot.get(root),
