@@ -1,27 +1,12 @@
-import { readdir } from 'node:fs/promises';
-import type { z } from 'zod';
 import type { Scanners } from './cli/validate.ts';
+import { KINDS } from './kinds.ts';
 import type { Named } from './registry/entry-file.ts';
+import { EntryFolder } from './registry/folder.ts';
+import type { Kind } from './registry/kind.ts';
 
-/** The schemas of `KINDS`, without the code that runs their entries. */
-const SCHEMAS: Record<string, () => Promise<z.ZodType<Named>>> = {
-  agents: async () => (await import('./runtimes/agent-schema.ts')).agentSchema,
-  'a2a-endpoints': async () => (await import('./runtimes/a2a/schema.ts')).endpointSchema,
-  'mcp-servers': async () => (await import('./tools/gateway/schema.ts')).serverSchema,
-  workflows: async () => (await import('./rituals/workflows/schema.ts')).workflowSchema,
-  schedules: async () => (await import('./rituals/schedules/schema.ts')).scheduleSchema,
-  channels: async () => (await import('./rituals/channels/schema.ts')).channelSchema,
-  links: async () => (await import('./runtimes/link/schema.ts')).linkSchema,
-};
+const kinds: readonly Pick<Kind<Named>, 'unit' | 'schema'>[] = KINDS;
 
-/** For `flotilla validate`. An empty folder loads nothing. */
+/** For `flotilla validate`, which reads each kind's folder as the fleet does. */
 export const SCANNERS: Scanners = new Map(
-  Object.entries(SCHEMAS).map(([unit, load]) => [
-    unit,
-    async (path) => {
-      if ((await readdir(path)).length === 0) return [];
-      const [{ EntryFolder }, schema] = await Promise.all([import('./registry/folder.ts'), load()]);
-      return new EntryFolder(path, schema).scan();
-    },
-  ]),
+  kinds.map(({ unit, schema }) => [unit, (path) => new EntryFolder(path, schema).scan()]),
 );

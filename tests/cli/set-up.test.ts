@@ -2,10 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { KINDS } from '../../src-main/kinds.ts';
-import type { Named } from '../../src-main/registry/entry-file.ts';
-import { EntryFolder } from '../../src-main/registry/folder.ts';
-import { SCANNERS } from '../../src-main/scanners.ts';
 import { temporaryFolder } from '../support/folder.ts';
 import { refusal, serve, start, type Served } from './cli.ts';
 
@@ -123,14 +119,4 @@ test('validate needs no fleet, and gives file, line and cause', async () => {
     '',
   ]);
   expect([one.code, JSON.parse(one.stdout)]).toEqual([0, { ok: true, checked: 1, problems: [] }]);
-});
-
-test('validate judges every kind by the schema that the fleet uses', async () => {
-  const folder = await temporaryFolder();
-  writeFileSync(join(folder, 'odd.yaml'), 'url: ftp://odd\nshare: 1');
-  expect([...SCANNERS.keys()]).toEqual(KINDS.map(({ unit }) => unit));
-  for (const { unit, schema } of KINDS) {
-    const rows = await new EntryFolder<Named>(folder, schema).scan();
-    expect(await SCANNERS.get(unit)!(folder)).toEqual(rows);
-  }
 });
