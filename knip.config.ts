@@ -25,6 +25,9 @@ export default {
   ignoreBinaries: [
     'micromamba',
     'nats-server',
+    'mount',
+    'umount',
+    'prlimit',
     'openssl',
     'dpkg',
     'dpkg-query',

@@ -28,7 +28,8 @@ if (isMainThread) {
 }
 
 function weigh(): Weight {
-  globalThis.gc?.();
+  // Buffers that one collection frees are counted until the next.
+  for (let pass = 0; pass < 2; pass++) globalThis.gc?.();
   const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
   return {
     heapBytes: heapUsed + arrayBuffers,

@@ -60,7 +60,8 @@ export function insist<Answer extends object>(world: World, route: string): Prom
     return rest<Answer>(life, route).catch((error: unknown) => {
       const denied = error instanceof Setback && error.kind === 'refused' && !life.doomed;
       if (denied) throw new Violation('stored', error.message);
-      return shrug(error);
+      shrug(error);
+      return undefined;
     });
   };
   return eventually('keeps working', () => `No answer to ${route}`, ask);
