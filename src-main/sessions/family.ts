@@ -11,10 +11,6 @@ export const SCOPES = ['tree', 'session'] as const;
 /** `tree` is a session and everything below it. */
 export type Scope = (typeof SCOPES)[number];
 
-export function queueOf(router: Router, { id }: Session): Delegation[] {
-  return router.queued(id);
-}
-
 function descendantsOf(session: Session): Session[] {
   // A guest's children may outlive it, so the line can lead through sessions that have ended.
   const isBelow = ({ parent }: Session): boolean =>
