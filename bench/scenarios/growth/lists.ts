@@ -77,7 +77,7 @@ const schedules: Feature = {
 
 const waiting: Feature = {
   title: (size) => `${size} sessions that wait`,
-  usual: 5,
+  usual: 4,
   async prepare(start, size) {
     const entries = { 'agents/asker': { command, maxSessions: size + 1 } };
     const { api, cli, ended, show, leave } = await start({ entries, window: true });

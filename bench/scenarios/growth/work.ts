@@ -69,7 +69,7 @@ const queue: Feature = {
 
 const guests: Feature = {
   title: (size) => `${size} tasks of workers with checkpoints`,
-  usual: 90,
+  usual: 40,
   async prepare(start, size) {
     const { address, api } = await start();
     for (let room = 0; room < size; room += CAPACITY) {
@@ -90,7 +90,7 @@ const guests: Feature = {
 
 const tree: Feature = {
   title: (size) => `A tree of ${size} children`,
-  usual: 3,
+  usual: 2,
   async prepare(start, size) {
     const limits = { fanOut: size, sessions: size + 1 };
     const agent = { command, approval: 'full', maxSessions: size + 1, limits };
