@@ -15,12 +15,8 @@ export default {
     '{bench,soak}/programs/*.ts',
     'tests/support/{agents/scripted-agent.ts,real-agent-host.ts,desktop-tray-spy.cts}',
   ],
-  // Loaded by ws; run by scripts/tasks.ts; run by the gateway's tests.
-  ignoreDependencies: [
-    'bufferutil',
-    'svelte-check',
-    /^@modelcontextprotocol\/(conformance|server-.+)$/,
-  ],
+  // Run by scripts/tasks.ts, and by the gateway's tests.
+  ignoreDependencies: ['svelte-check', /^@modelcontextprotocol\/(conformance|server-.+)$/],
   // From the system, not from npm.
   ignoreBinaries: [
     'micromamba',
