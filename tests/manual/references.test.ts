@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, globSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { expect, test, vi } from 'vitest';
@@ -59,6 +59,16 @@ test('the README links to every page', () => {
 test('each source file that is named exists', () => {
   const paths = mentions(/(?<![\w/.])((?:src-\w+|tests|scripts|bench|soak)\/[\w./-]+)/g);
   expect(paths.filter(({ words }) => !existsSync(join(packageRoot, words)))).toEqual([]);
+});
+
+test('each file that the architecture names is in src-main', () => {
+  const sources = globSync('src-main/**/*.ts', { cwd: packageRoot });
+  const names = mentions(/^(?!src-|tests)([\w/-]+\.ts)$/g).filter(
+    ({ page }) => page === 'docs/architecture.md',
+  );
+  expect(names).not.toEqual([]);
+  const isSource = (name: string) => sources.some((path) => path.endsWith(`/${name}`));
+  expect(names.filter(({ words }) => !isSource(words))).toEqual([]);
 });
 
 test('each npm script that is named exists', () => {
