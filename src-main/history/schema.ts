@@ -112,11 +112,7 @@ const RITUALS = `
     state TEXT NOT NULL,
     PRIMARY KEY (unit, name)
   );
-`;
 
-const VERSION_1 = DELEGATIONS + SESSIONS + SEARCH + CHANGES + RITUALS;
-
-const ATTEMPTS = `
   -- What changed in a run since its record was stored whole.
   CREATE TABLE ritual_attempts (
     run TEXT NOT NULL REFERENCES ritual_runs (id) ON DELETE CASCADE,
@@ -130,5 +126,7 @@ const ATTEMPTS = `
   BEGIN DELETE FROM ritual_attempts WHERE run = new.id; END;
 `;
 
+const VERSION_1 = DELEGATIONS + SESSIONS + SEARCH + CHANGES + RITUALS;
+
 /** `PRAGMA user_version` counts those that were applied. Add to the end; never edit a released one. */
-export const MIGRATIONS: readonly string[] = [VERSION_1, ATTEMPTS];
+export const MIGRATIONS: readonly string[] = [VERSION_1];
