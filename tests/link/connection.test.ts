@@ -1,8 +1,12 @@
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { connect, type AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import { createServer } from 'node:tls';
 import { nkeys } from '@nats-io/transport-node';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { startTestFleet } from '../support/fleet.ts';
 import { temporaryFolder } from '../support/folder.ts';
 import { answer, identity, soon, startMachine } from './machines.ts';
@@ -135,6 +139,18 @@ test('TLS with a private authority and client certificates carries work unread',
   expect(await attempt({ url: away })).toMatchObject(failsWith('or set allowPlaintext'));
   expect(await attempt({ url: away, allowPlaintext: true })).toMatchObject({ ok: true });
 
+  // The tests' server is too old for handshake_first, but looks the same from behind this proxy.
+  const inner = await startNats('tls {}\nallow_non_tls: true');
+  const proxy = createServer(
+    { cert: readFileSync(pem('leaf')), key: readFileSync(pem('leaf-key')) },
+    (near) => pipeline(near, connect(inner.port, '127.0.0.1'), near, () => undefined),
+  );
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  const url = `tls://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
+  const first = { ca: pem('ca'), handshakeFirst: true };
+  expect(await attempt({ url, tls: first })).toMatchObject({ ok: true });
+
   const WORKER = identity('worker', 'worker');
   const [laptop, desk] = await Promise.all([
     startMachine(nats, 'laptop', { secrets, link: { tls } }),
@@ -149,4 +165,23 @@ test('TLS with a private authority and client certificates carries work unread',
     facts: expect.arrayContaining([{ label: 'Other machines', value: 'desk, laptop' }]) as unknown,
     groups: [{ items: [{ id: 'local/worker@desk' }] }],
   });
+});
+
+test('a refused subject fails Test, and the link recovers once it is allowed', async () => {
+  const denying = (action: string, subject: string) =>
+    `authorization { timeout: 20, users: [{ user: ann, permissions: { ${action}: { deny: "flotilla.v1.${subject}.>" } } }] }\nno_auth_user: ann`;
+  const [deaf, mute, attempt] = await Promise.all([
+    startNats(denying('subscribe', 'reply')),
+    startNats(denying('publish', 'presence')),
+    tester(),
+  ]);
+  expect(await attempt({ url: deaf.url })).toMatchObject(failsWith('flotilla.v1.reply.laptop'));
+  expect(await attempt({ url: mute.url })).toMatchObject(failsWith('flotilla.v1.presence.laptop'));
+
+  const laptop = await startMachine(deaf, 'laptop', { link: { leaseSecs: 1 } });
+  await soon(laptop.status).toMatchObject({
+    lastError: expect.stringContaining('Permissions Violation') as string,
+  });
+  await deaf.reload(denying('subscribe', 'other'));
+  await soon(laptop.status).not.toHaveProperty('lastError');
 });

@@ -22,7 +22,11 @@ export async function startNats(config = '') {
   child.stderr.on('data', (data: Buffer) => (log += data.toString()));
   await expect.poll(() => log, { interval: 5 }).toContain('Server is ready');
   const port = Number(/client connections on [\d.]+:(\d+)/.exec(log)?.[1]);
-  return { port, url: `nats://127.0.0.1:${port}`, kill };
+  const reload = async (changed: string) => {
+    await writeFile(file, changed);
+    child.kill('SIGHUP');
+  };
+  return { port, url: `nats://127.0.0.1:${port}`, reload, kill };
 }
 
 /** A TCP proxy on one machine's way to the server, which sees every byte and can stop them. */

@@ -3,7 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { systemClock as clock } from '../../src-main/base/clock.ts';
 import { Mask } from '../../src-main/base/mask.ts';
 import { Exchange } from '../../src-main/runtimes/link/exchange.ts';
-import { listen, type Line } from '../../src-main/runtimes/link/line.ts';
+import { listen, type Uplink } from '../../src-main/runtimes/link/uplink.ts';
 import {
   subjects,
   type Here,
@@ -100,15 +100,15 @@ test('a machine that asks for what was not offered, or talks nonsense, gets nowh
   await desk.sees('local/far@attic');
   const connection = await connect({ servers: nats.url });
   onTestFinished(() => connection.close());
-  const line = {
+  const uplink = {
     maxPayload: 4096,
     publish: connection.publish.bind(connection),
-  } as unknown as Line;
+  } as unknown as Uplink;
   using exchange = new Exchange({
     clock,
     mask: new Mask(),
     self: { machine: 'odd', instance: 'odd', leaseSecs: 30 },
-    line: () => line,
+    uplink: () => uplink,
     serve: () => expect.unreachable(),
   });
   const here = Promise.withResolvers<Here>();

@@ -82,7 +82,13 @@ async function tlsOf({ tls = {} }: LinkEntry, expand: Expand, reveal: Expand): P
       throw new Refusal('invalid', `tls.${field}: ${messageOf(error)}`);
     });
   };
-  return { ca: await read('ca'), cert: await read('cert'), key: tls.key && asPem(reveal(tls.key)) };
+  const key = tls.key && asPem(reveal(tls.key));
+  return {
+    ca: await read('ca'),
+    cert: await read('cert'),
+    key,
+    handshakeFirst: tls.handshakeFirst,
+  };
 }
 
 /** A field for a secret has one line, so a key that was pasted there has lost its line breaks. */
@@ -95,7 +101,12 @@ function asPem(pasted: string): string {
 function explain(error: unknown, host: string, wantsTls: boolean): string {
   const cause = messageOf(rootCause(error));
   const server = `The NATS server at ${host}`;
-  if (/authorization|authentication/i.test(cause)) {
+  if (/^timeout$/i.test(cause)) {
+    // Such a server says nothing until the client has begun, and so looks like a silent one.
+    const remedy = 'If it has handshake_first, set tls.handshakeFirst.';
+    return `${server} did not answer within ${CONNECT_TIMEOUT_MS / 1000} s. ${remedy}`;
+  }
+  if (/authorization|authentication (?!timeout)/i.test(cause)) {
     return `${server} refused the credentials. Check auth. (${cause})`;
   }
   if (/'tls'.*not available|does not support.*tls/i.test(cause)) {

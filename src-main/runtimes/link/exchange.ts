@@ -2,14 +2,14 @@ import type { z } from 'zod';
 import type { Clock } from '../../base/clock.ts';
 import { newId } from '../../base/ids.ts';
 import type { Mask } from '../../base/mask.ts';
-import { Channel, type ChannelFrame, type ChannelParts } from './channel.ts';
+import { Conduit, type ConduitFrame, type ConduitParts } from './conduit.ts';
 import { decode, encode, MAX_HEADER_BYTES } from './frame.ts';
-import type { Line } from './line.ts';
+import type { Uplink } from './uplink.ts';
 import { newsSchema, orderSchema, read, subjects, type News, type Order } from './messages.ts';
 
 const MAX_PIECE_BYTES = 128 * 1024;
 /** That includes those which have ended within the last lease. */
-const MAX_SERVED_CHANNELS = 100_000;
+const MAX_SERVED_CONDUITS = 100_000;
 
 /** One end of the talk about one delegation. */
 export interface Talk<Message> {
@@ -35,22 +35,22 @@ export interface ExchangeParts {
   readonly clock: Clock;
   readonly mask: Mask;
   readonly self: Station;
-  readonly line: () => Line;
+  readonly uplink: () => Uplink;
   readonly serve: (from: string, talk: Talk<News>) => Hearer<Order>;
 }
 
 interface Route {
-  readonly side: ChannelParts['side'];
+  readonly side: ConduitParts['side'];
   readonly peer: string;
   readonly visit: string;
   /** The machine that serves, whose lease both ends keep. */
   readonly server: Station;
 }
 
-/** Gives each delegation that crosses a link a channel of its own, and each frame to its channel. */
+/** Gives each delegation that crosses a link a conduit of its own, and each frame to its conduit. */
 export class Exchange implements Disposable {
   readonly #parts: ExchangeParts;
-  readonly #channels = new Map<string, Channel>();
+  readonly #conduits = new Map<string, Conduit>();
 
   constructor(parts: ExchangeParts) {
     this.#parts = parts;
@@ -68,23 +68,23 @@ export class Exchange implements Disposable {
     if (!frame || (side === 'serving' && frame.instance !== self.instance)) return;
     const route: Route = { side, peer, visit: frame.visit, server: self };
     const key = keyOf(route);
-    if (side === 'serving' && !this.#channels.has(key)) {
-      if (frame.stamp === 0) return this.#transmit(route, Channel.greeting(clock));
-      if (this.#channels.size >= MAX_SERVED_CHANNELS) return;
-      if (!Channel.opens(frame, clock, self.leaseSecs * 1000)) return;
+    if (side === 'serving' && !this.#conduits.has(key)) {
+      if (frame.stamp === 0) return this.#transmit(route, Conduit.greeting(clock));
+      if (this.#conduits.size >= MAX_SERVED_CONDUITS) return;
+      if (!Conduit.opens(frame, clock, self.leaseSecs * 1000)) return;
       this.#open<Order, News>(route, orderSchema, (talk) => serve(peer, talk));
     }
-    this.#channels.get(key)?.receive(frame);
+    this.#conduits.get(key)?.receive(frame);
   }
 
   /** For when this machine, or another, has just connected again. */
   resend(): void {
-    for (const channel of this.#channels.values()) channel.resend();
+    for (const conduit of this.#conduits.values()) conduit.resend();
   }
 
   [Symbol.dispose](): void {
-    for (const channel of this.#channels.values()) channel[Symbol.dispose]();
-    this.#channels.clear();
+    for (const conduit of this.#conduits.values()) conduit[Symbol.dispose]();
+    this.#conduits.clear();
   }
 
   #open<Heard, Sent>(
@@ -94,11 +94,11 @@ export class Exchange implements Disposable {
   ): Talk<Sent> {
     const { mask } = this.#parts;
     const talk: Talk<Sent> = {
-      send: (message) => channel.send(JSON.stringify(mask.data(message))),
-      finish: () => channel.finish(),
+      send: (message) => conduit.send(JSON.stringify(mask.data(message))),
+      finish: () => conduit.finish(),
     };
     const hearer = hearerFor(talk);
-    const channel: Channel = new Channel(this.#wiringOf(route), {
+    const conduit: Conduit = new Conduit(this.#wiringOf(route), {
       hear: (json) => {
         const message = read(schema, json);
         if (message) hearer.hear(message);
@@ -106,27 +106,27 @@ export class Exchange implements Disposable {
       },
       broken: (fault) => hearer.broken(fault),
     });
-    this.#channels.set(keyOf(route), channel);
+    this.#conduits.set(keyOf(route), conduit);
     return talk;
   }
 
-  /** Made apart from the hearer, so that a finished channel does not keep its work in memory. */
-  #wiringOf(route: Route): ChannelParts {
-    const { clock, line } = this.#parts;
+  /** Made apart from the hearer, so that a finished conduit does not keep its work in memory. */
+  #wiringOf(route: Route): ConduitParts {
+    const { clock, uplink } = this.#parts;
     return {
       clock,
       side: route.side,
       leaseMs: route.server.leaseSecs * 1000,
-      pieceBytes: () => Math.min(line().maxPayload - MAX_HEADER_BYTES, MAX_PIECE_BYTES),
+      pieceBytes: () => Math.min(uplink().maxPayload - MAX_HEADER_BYTES, MAX_PIECE_BYTES),
       transmit: (frame) => this.#transmit(route, frame),
-      expired: () => void this.#channels.delete(keyOf(route)),
+      expired: () => void this.#conduits.delete(keyOf(route)),
     };
   }
 
-  #transmit({ side, peer, visit, server }: Route, frame: ChannelFrame): void {
-    const { self, line } = this.#parts;
+  #transmit({ side, peer, visit, server }: Route, frame: ConduitFrame): void {
+    const { self, uplink } = this.#parts;
     const subject = side === 'serving' ? subjects.reply : subjects.serve;
-    line().publish(
+    uplink().publish(
       subject(peer, self.machine),
       encode({ ...frame, visit, instance: server.instance }),
     );

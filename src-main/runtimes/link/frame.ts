@@ -20,7 +20,7 @@ const headerSchema = z.object({
   stamp: count,
 });
 
-/** One NATS message: a line of JSON, and then a piece of a channel's stream, which may be empty. */
+/** One NATS message: a line of JSON, and then a piece of a conduit's stream, which may be empty. */
 export interface Frame extends z.output<typeof headerSchema> {
   readonly piece: Buffer;
 }

@@ -4,7 +4,7 @@ import { Refusal } from '../../base/refusal.ts';
 import { logicalId } from '../../plane/identity.ts';
 import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../../registry/kind.ts';
 import { nameTaken, ROLL_CALL_MS } from './attendance.ts';
-import { connectTo, listen } from './line.ts';
+import { connectTo, listen, watchErrors } from './uplink.ts';
 import { at } from './lineage.ts';
 import { Link, type LinkParts } from './link.ts';
 import { presenceSchema, read, subjects, type Here, type Presence } from './messages.ts';
@@ -43,7 +43,7 @@ class Links implements Adapter<LinkEntry> {
     this.#follow(parts.registry.entries());
   }
 
-  /** Calls the roll, and offers nothing. */
+  /** Calls the roll, tries the subscriptions that work needs, and offers nothing. */
   async test(entry: LinkEntry, signal: AbortSignal): Promise<Findings> {
     const { clock, mask } = this.#parts;
     const connection = await connectTo(entry, this.#parts);
@@ -55,7 +55,12 @@ class Links implements Adapter<LinkEntry> {
       const presence = read(presenceSchema, data.toString());
       if (presence?.type === 'here' && !this.#isOwn(presence)) machines.set(from, presence);
     };
-    listen(connection, subjects.presence('*'), hear, (error) => refusals.push(error));
+    const refused = (error: Error): void => void refusals.push(error);
+    void watchErrors(connection, refused);
+    listen(connection, subjects.presence('*'), hear, refused);
+    for (const subject of [subjects.serve, subjects.reply]) {
+      listen(connection, subject(entry.machine, '*'), () => undefined, refused);
+    }
     const rollCall: Presence = { type: 'roll-call' };
     connection.publish(subjects.presence(entry.machine), JSON.stringify(rollCall));
     await connection.flush();

@@ -6,13 +6,13 @@ import { Attendance } from './attendance.ts';
 import { Errand, type ErrandParts } from './errand.ts';
 import { Exchange, type Station } from './exchange.ts';
 import { MAX_HEADER_BYTES } from './frame.ts';
-import { Line, type LineParts } from './line.ts';
+import { Uplink, type UplinkParts } from './uplink.ts';
 import { MAX_OFFERS, presenceSchema, read, subjects, type Offer } from './messages.ts';
 import { offersOf, slipsIn, thatFit, type OfferParts } from './offers.ts';
 import { type LinkEntry } from './schema.ts';
 import { Visit, type Host, type VisitParts } from './visit.ts';
 
-export type LinkParts = LineParts & ErrandParts & VisitParts & OfferParts;
+export type LinkParts = UplinkParts & ErrandParts & VisitParts & OfferParts;
 
 /** One entry in force: its connection, the machines on it, and the work that crosses it. */
 export class Link implements Host, AsyncDisposable {
@@ -25,8 +25,8 @@ export class Link implements Host, AsyncDisposable {
   readonly #errands = new Set<Errand>();
   readonly #visits = new Set<Visit>();
   readonly #owned = new DisposableStack();
-  #line: Line;
-  /** The closing of the lines that it used before. */
+  #uplink: Uplink;
+  /** The closing of the uplinks that it used before. */
   #retired: Promise<unknown> = Promise.resolve();
   #offers?: Offer[];
   /** How many of the offers did not fit in the last announcement. */
@@ -41,7 +41,7 @@ export class Link implements Host, AsyncDisposable {
     this.#exchange = new Exchange({
       ...parts,
       self,
-      line: () => this.#line,
+      uplink: () => this.#uplink,
       serve: (from, talk) => keep(this.#visits, new Visit(parts, this, from, talk)),
     });
     this.#attendance = this.#owned.use(
@@ -53,7 +53,7 @@ export class Link implements Host, AsyncDisposable {
         send: (work, to) =>
           keep(this.#errands, new Errand(parts, work, { ...to, exchange: this.#exchange })),
         publish: (presence) =>
-          this.#line.publish(
+          this.#uplink.publish(
             subjects.presence(self.machine),
             Buffer.from(JSON.stringify(presence)),
           ),
@@ -65,7 +65,7 @@ export class Link implements Host, AsyncDisposable {
     this.#owned.use(bus.on('member.changed', (member) => this.#followRoster(member)));
     this.#owned.use(bus.on('member.left', ({ member }) => this.#followRoster(member)));
     this.#owned.use(bus.on('settings.changed', () => this.#followSettings()));
-    this.#line = this.#newLine();
+    this.#uplink = this.#newUplink();
   }
 
   get offers(): readonly Offer[] {
@@ -74,7 +74,7 @@ export class Link implements Host, AsyncDisposable {
   }
 
   get status(): EntryStatus {
-    const { status } = this.#line;
+    const { status } = this.#uplink;
     const bounds = `${MAX_OFFERS} agents or the server's max_payload`;
     const leftOut =
       this.#leftOut > 0 ? `${this.#leftOut} agents are not offered: over ${bounds}.` : [];
@@ -98,8 +98,8 @@ export class Link implements Host, AsyncDisposable {
     const moves = !isDeepStrictEqual(addressOf(entry), addressOf(this.entry));
     this.entry = entry;
     if (moves) {
-      this.#retired = Promise.all([this.#retired, this.#line[Symbol.asyncDispose]()]);
-      this.#line = this.#newLine();
+      this.#retired = Promise.all([this.#retired, this.#uplink[Symbol.asyncDispose]()]);
+      this.#uplink = this.#newUplink();
     }
     this.#followSettings();
   }
@@ -111,13 +111,13 @@ export class Link implements Host, AsyncDisposable {
     for (const visit of this.#visits) visit.stop('target_disconnected', reason);
     await Promise.all([...this.#visits].map(({ over }) => over));
     this.#exchange[Symbol.dispose]();
-    await Promise.all([this.#retired, this.#line[Symbol.asyncDispose]()]);
+    await Promise.all([this.#retired, this.#uplink[Symbol.asyncDispose]()]);
   }
 
-  #newLine(): Line {
+  #newUplink(): Uplink {
     const { machine } = this.self;
     const present = (act: () => void): void => (this.#owned.disposed ? undefined : act());
-    return new Line(this.#parts, this.entry, {
+    return new Uplink(this.#parts, this.entry, {
       listeners: {
         [subjects.presence('*')]: (from, data) => {
           const presence = read(presenceSchema, data.toString());
@@ -138,7 +138,7 @@ export class Link implements Host, AsyncDisposable {
   }
 
   #offersThatFit(): Offer[] {
-    const { maxPayload } = this.#line;
+    const { maxPayload } = this.#uplink;
     const fitting = thatFit(this.#parts.mask.data(this.offers), maxPayload - MAX_HEADER_BYTES);
     const leftOut = maxPayload === 0 ? 0 : this.offers.length - fitting.length;
     if (leftOut !== this.#leftOut) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { jsonIn } from '../../base/json.ts';
 import { labelsOf } from '../../base/labels.ts';
 import { APPROVALS, CALL_KINDS } from '../../gate/call.ts';
 import { ENDINGS } from '../../plane/delegation.ts';
@@ -25,11 +26,7 @@ export const subjects = {
 
 /** Gives nothing for text that is not JSON, or not of the schema. */
 export function read<Data>(schema: z.ZodType<Data>, json: string): Data | undefined {
-  try {
-    return schema.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
+  return schema.safeParse(jsonIn(json)).data;
 }
 
 const word = z.string().max(MAX_WORD_CHARS);

@@ -39,6 +39,10 @@ const tls = z
     ca: z.string().optional().describe("The path of a private authority's certificate (PEM)."),
     cert: z.string().optional().describe("The path of this machine's certificate (PEM)."),
     key: credential.optional().describe("That certificate's private key, as ${secret:NAME}."),
+    handshakeFirst: z
+      .boolean()
+      .optional()
+      .describe('For a server with handshake_first, or one behind a proxy that ends TLS.'),
   })
   .refine(({ cert, key }) => !cert === !key, 'cert and key go together');
 

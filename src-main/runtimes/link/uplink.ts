@@ -11,21 +11,21 @@ const LONGEST_RETRY_IN_LEASES = 1 / 8;
 /** How long last words may take to reach the server. */
 const FAREWELL_MS = 1000;
 
-export interface LineParts {
+export interface UplinkParts {
   readonly clock: Clock;
   readonly mask: Mask;
   readonly env: NodeJS.ProcessEnv;
   readonly expand: (text: string, env: NodeJS.ProcessEnv) => string;
 }
 
-export interface LineOwner {
+export interface UplinkOwner {
   /** By subject, whose last token is the sender's name. */
   readonly listeners: Readonly<Record<string, (from: string, data: Buffer) => void>>;
   connected(): void;
   statusChanged(): void;
 }
 
-export async function connectTo(entry: LinkEntry, parts: LineParts): Promise<NatsConnection> {
+export async function connectTo(entry: LinkEntry, parts: UplinkParts): Promise<NatsConnection> {
   const { dial } = await import('./dial.ts');
   const expand = (text: string): string => parts.expand(text, parts.env);
   return dial(entry, expand, (reference) => {
@@ -39,7 +39,7 @@ export async function connectTo(entry: LinkEntry, parts: LineParts): Promise<Nat
 export function listen(
   connection: NatsConnection,
   subject: string,
-  listener: LineOwner['listeners'][string],
+  listener: UplinkOwner['listeners'][string],
   refused: (error: Error) => void,
 ): void {
   connection.subscribe(subject, {
@@ -52,16 +52,24 @@ export function listen(
   });
 }
 
+/** The server refuses a publish only later, and not to its sender's call. Ends with the connection. */
+export async function watchErrors(
+  connection: NatsConnection,
+  refused: (error: Error) => void,
+): Promise<void> {
+  for await (const news of connection.status()) if (news.type === 'error') refused(news.error);
+}
+
 /** Keeps a connection to the server for as long as it can. What is sent without one is lost. */
-export class Line implements AsyncDisposable {
+export class Uplink implements AsyncDisposable {
   status: EntryStatus = { reachability: 'unknown' };
-  readonly #parts: LineParts;
+  readonly #parts: UplinkParts;
   readonly #entry: LinkEntry;
-  readonly #owner: LineOwner;
+  readonly #owner: UplinkOwner;
   readonly #closed = new AbortController();
   #connection?: NatsConnection;
 
-  constructor(parts: LineParts, entry: LinkEntry, owner: LineOwner) {
+  constructor(parts: UplinkParts, entry: LinkEntry, owner: UplinkOwner) {
     this.#parts = parts;
     this.#entry = entry;
     this.#owner = owner;
@@ -97,7 +105,8 @@ export class Line implements AsyncDisposable {
       if (this.#connection) wait = FIRST_RETRY_MS;
       this.#connection = undefined;
       this.#show({ reachability: 'unreachable', lastError: mask.text(cause) });
-      await sleep(clock, wait, signal);
+      // Spread out, or all the machines would come back to a restarted server in the same instant.
+      await sleep(clock, wait * (1 - Math.random() / 2), signal);
     }
   }
 
@@ -111,13 +120,19 @@ export class Line implements AsyncDisposable {
     } else {
       this.#connection = connection;
       this.#show({ reachability: 'reachable', latencyMs: Math.round(clock.monotonic() - began) });
-      const refused = ({ message }: Error): void =>
+      using timers = new DisposableStack();
+      let redial: Disposable | undefined;
+      const refused = ({ message }: Error): void => {
         this.#show({ ...this.status, lastError: `The NATS server says: ${message}` });
+        // A refused subscription is gone for good, and nothing tells when its permission is mended.
+        const leaseMs = this.#entry.leaseSecs * 1000;
+        redial ??= timers.use(clock.after(leaseMs, () => void connection.close()));
+      };
       for (const [subject, listener] of Object.entries(this.#owner.listeners)) {
         listen(connection, subject, listener, refused);
       }
       this.#owner.connected();
-      for await (const news of connection.status()) if (news.type === 'error') refused(news.error);
+      await watchErrors(connection, refused);
     }
     const error = await connection.closed();
     return `The connection to the NATS server was lost. ${error?.message ?? ''}`.trim();

@@ -2,10 +2,10 @@ import * as fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import type { Clock } from '../../src-main/base/clock.ts';
 import { Mask } from '../../src-main/base/mask.ts';
-import { Channel, type ChannelFrame } from '../../src-main/runtimes/link/channel.ts';
+import { Conduit, type ConduitFrame } from '../../src-main/runtimes/link/conduit.ts';
 import { Exchange, type Talk } from '../../src-main/runtimes/link/exchange.ts';
 import { MAX_HEADER_BYTES } from '../../src-main/runtimes/link/frame.ts';
-import type { Line } from '../../src-main/runtimes/link/line.ts';
+import type { Uplink } from '../../src-main/runtimes/link/uplink.ts';
 import type { News } from '../../src-main/runtimes/link/messages.ts';
 import { MAX_LINE_BYTES } from '../../src-main/runtimes/link/stream.ts';
 
@@ -57,11 +57,11 @@ async function converse(sent: string[], fateAt: (elapsed: number) => number[], l
         broken: () => (seen.servingEnd = clock.now()),
       };
     };
-    const line = { maxPayload: MAX_HEADER_BYTES + 50, publish } as unknown as Line;
+    const uplink = { maxPayload: MAX_HEADER_BYTES + 50, publish } as unknown as Uplink;
     const self = { machine, instance: machine, leaseSecs: LEASE_MS / 1000 };
     return {
       self,
-      exchange: new Exchange({ clock, mask: new Mask(), self, line: () => line, serve }),
+      exchange: new Exchange({ clock, mask: new Mask(), self, uplink: () => uplink, serve }),
     };
   };
   const near = exchangeOf('near', (data) => far.exchange.receive('serving', 'near', data));
@@ -113,20 +113,20 @@ test('whatever the network does, work is served at most once, in order, and the 
   );
 });
 
-test('a line that is too long to send breaks the channel, which can still say so', async () => {
-  const transmit = vi.fn<(frame: ChannelFrame) => void>();
+test('a line that is too long to send breaks the conduit, which can still say so', async () => {
+  const transmit = vi.fn<(frame: ConduitFrame) => void>();
   const parts = { clock, leaseMs: LEASE_MS, pieceBytes: () => 100, transmit, expired: vi.fn() };
-  const broken = (fault = '') => channel.send(fault);
-  using channel: Channel = new Channel({ ...parts, side: 'serving' }, { hear: vi.fn(), broken });
-  channel.receive(Channel.greeting(clock));
-  channel.send('x'.repeat(MAX_LINE_BYTES));
+  const broken = (fault = '') => conduit.send(fault);
+  using conduit: Conduit = new Conduit({ ...parts, side: 'serving' }, { hear: vi.fn(), broken });
+  conduit.receive(Conduit.greeting(clock));
+  conduit.send('x'.repeat(MAX_LINE_BYTES));
   await vi.advanceTimersByTimeAsync(0);
   expect(transmit.mock.lastCall?.[0].piece.toString()).toBe(
     `A message is over ${MAX_LINE_BYTES} bytes.\n`,
   );
 });
 
-test('a line that never ends breaks the channel at a named bound', () => {
+test('a line that never ends breaks the conduit at a named bound', () => {
   const broken = vi.fn();
   const parts = {
     clock,
@@ -135,8 +135,8 @@ test('a line that never ends breaks the channel at a named bound', () => {
     transmit: vi.fn(),
     expired: vi.fn(),
   };
-  using channel = new Channel({ ...parts, side: 'serving' }, { hear: vi.fn(), broken });
+  using conduit = new Conduit({ ...parts, side: 'serving' }, { hear: vi.fn(), broken });
   const piece = Buffer.alloc(MAX_LINE_BYTES / 4, 'x');
-  for (let seq = 0; seq < 6; seq++) channel.receive({ seq, piece, ack: 0, stamp: clock.now() });
+  for (let seq = 0; seq < 6; seq++) conduit.receive({ seq, piece, ack: 0, stamp: clock.now() });
   expect(broken.mock.calls).toEqual([[`A message is over ${MAX_LINE_BYTES} bytes.`]]);
 });

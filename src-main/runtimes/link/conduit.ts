@@ -7,21 +7,21 @@ const BEATS_PER_LEASE = 8;
 const GRACE_IN_LEASES = 1 / 4;
 const NOTHING: Piece = { seq: 0, piece: Buffer.alloc(0) };
 
-export type ChannelFrame = Omit<Frame, 'visit' | 'instance'>;
+export type ConduitFrame = Omit<Frame, 'visit' | 'instance'>;
 
-export interface ChannelParts {
+export interface ConduitParts {
   readonly clock: Clock;
   readonly side: 'initiating' | 'serving';
   readonly leaseMs: number;
   /** The most bytes that a piece may have now. */
   pieceBytes(): number;
   /** May lose, repeat or delay the frame. */
-  transmit(frame: ChannelFrame): void;
+  transmit(frame: ConduitFrame): void;
   /** Its lease is over, and it takes no more frames. */
   expired(): void;
 }
 
-export interface ChannelListener {
+export interface ConduitListener {
   /** Each line that the other end sent, once and in order. */
   hear(line: string): void;
   /** The last that it hears, though it may still say why. With no `fault`, the other end was out of reach for a whole lease. */
@@ -35,13 +35,13 @@ export interface ChannelListener {
  * stamp. The serving end's lease runs from that stamp, and the initiator's from when it heard it.
  * So a delayed frame extends nothing, and the serving end always gives up first.
  */
-export class Channel implements Disposable {
-  readonly #parts: ChannelParts;
+export class Conduit implements Disposable {
+  readonly #parts: ConduitParts;
   readonly #outflow = new Outflow();
   readonly #inflow = new Inflow();
   readonly #timer: Disposable;
   /** Absent once it is finished, after which it only settles what is still on its way. */
-  #listener?: ChannelListener;
+  #listener?: ConduitListener;
   #stamp = 0;
   /** Wall time, so that a machine which slept knows on waking that its leases are over. */
   #heardAt: number;
@@ -51,17 +51,17 @@ export class Channel implements Disposable {
   #oldest?: Piece;
 
   /** What a serving machine answers to a first frame, while keeping nothing. */
-  static greeting(clock: Clock): ChannelFrame {
+  static greeting(clock: Clock): ConduitFrame {
     return { ...NOTHING, ack: 0, stamp: clock.now() };
   }
 
-  /** Whether a frame opens a channel. One that does stops doing so before that channel expires. */
-  static opens({ seq, piece, stamp }: ChannelFrame, clock: Clock, leaseMs: number): boolean {
+  /** Whether a frame opens a conduit. One that does stops doing so before that conduit expires. */
+  static opens({ seq, piece, stamp }: ConduitFrame, clock: Clock, leaseMs: number): boolean {
     const age = clock.now() - stamp;
     return seq === 0 && piece.length > 0 && age >= 0 && age <= leaseMs;
   }
 
-  constructor(parts: ChannelParts, listener: ChannelListener) {
+  constructor(parts: ConduitParts, listener: ConduitListener) {
     this.#parts = parts;
     this.#listener = listener;
     this.#heardAt = parts.clock.now();
@@ -75,7 +75,7 @@ export class Channel implements Disposable {
     else queueMicrotask(() => this.#break(fault));
   }
 
-  receive(frame: ChannelFrame): void {
+  receive(frame: ConduitFrame): void {
     if (this.#expire() || !this.#renew(frame)) return;
     this.#outflow.acknowledge(frame.ack);
     this.#owesAck ||= frame.piece.length > 0;
@@ -104,9 +104,9 @@ export class Channel implements Disposable {
     this.#timer[Symbol.dispose]();
   }
 
-  #renew({ stamp, ack }: ChannelFrame): boolean {
+  #renew({ stamp, ack }: ConduitFrame): boolean {
     const { clock, side } = this.#parts;
-    // Only the first greeting counts, or a later one could open the channel a second time.
+    // Only the first greeting counts, or a later one could open the conduit a second time.
     if (side === 'initiating' && ack === 0 && this.#stamp > 0) return false;
     if (stamp > this.#stamp) [this.#stamp, this.#heardAt] = [stamp, clock.now()];
     return true;
@@ -150,7 +150,7 @@ export class Channel implements Disposable {
   }
 
   #flush(): void {
-    // Until it is greeted, the initiator has no stamp to open the channel with.
+    // Until it is greeted, the initiator has no stamp to open the conduit with.
     const room = this.#stamp === 0 ? 0 : this.#parts.pieceBytes();
     for (const piece of this.#outflow.cut(room)) this.#transmit(piece);
     if (this.#owesAck) this.#transmit(NOTHING);
