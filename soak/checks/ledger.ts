@@ -20,7 +20,8 @@ interface Row extends Outcome {
 /** What a delegation is known by: /mcp gives no id, and a session's start gives none for its turn. */
 type Key = `${'alias' | 'session' | 'token'} ${string}`;
 
-const TOKEN = /job-\d+/;
+/** A prompt for a worker is a manner and then the token. */
+const TOKEN = /(?<=^\w+ )job-\d+/;
 const BUSY_WAIT_MS = 30_000;
 
 /** What Flotilla has promised to keep, to be compared with the database itself. */
