@@ -153,7 +153,7 @@ describe('testing', () => {
     const { presets, home } = await setUp({ claude: { preset: 'claude', command: recorded } });
     expect(await presets.test({ name: 'claude' })).toMatchObject({
       ok: true,
-      capabilities: ['restores sessions'],
+      capabilities: ['restores sessions', 'MCP over HTTP'],
       payer: undefined,
     });
     const heard = readFileSync(join(home, 'heard'), 'utf8');

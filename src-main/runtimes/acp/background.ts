@@ -35,7 +35,7 @@ export class BackgroundWatch {
     );
     const commandOf = ({ parent, bornAt, command }: ProcessRow): string | undefined => {
       if (parent === process.pid || bornAt < first.from) return undefined;
-      const call = this.#finished.find(({ from, to }) => from <= bornAt && bornAt <= to);
+      const call = this.#finished.findLast(({ from, to }) => from <= bornAt && bornAt <= to);
       if (call) return call.command;
       // A background command may fork later and exit, as a daemon does.
       return members.some(({ pid }) => pid === parent) ? undefined : command;
