@@ -248,6 +248,8 @@ export class Session {
     if (!turn) return;
     turn[Symbol.dispose]();
     this.#turn = undefined;
+    // Those who follow the work stop at its outcome, so its last words go first.
+    this.#scribe.flush();
     this.#parts.router.report(turn.delegation, this.#parts.mask.data(report));
     // The router's outcome is the one that counts: a deadline may have come first.
     const counted = this.endState === 'interrupted' ? undefined : turn.delegation.outcome;

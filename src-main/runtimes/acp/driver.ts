@@ -58,7 +58,7 @@ export class AcpDriver implements Driver {
   constructor(setup: DriverSetup, launch: Launch, host: DriverHost) {
     this.#setup = setup;
     this.#host = host;
-    const dialect = { ...setup.preset, shell: shellOf(setup.entry.env) };
+    const dialect = { ...setup.preset, shell: shellOf(setup.entry.env, setup.preset?.shell) };
     this.#reporter = new Reporter(host, launch.cwd, dialect, this.#stopped.signal);
     this.#gate = new PresetGate({
       ...setup,

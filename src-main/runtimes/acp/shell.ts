@@ -5,9 +5,9 @@ const POSIX_SHELL =
 const ENVIRONMENT_ARGUMENTS = ['env', 'environment'];
 
 /** The shell that an agent runs its commands in, unless a call names another. */
-export function shellOf(given: Readonly<Record<string, string>>): string {
+export function shellOf(given: Readonly<Record<string, string>>, fixed?: string): string {
   if (process.platform === 'win32') return 'powershell';
-  return given.SHELL ?? process.env.SHELL ?? 'sh';
+  return fixed ?? given.SHELL ?? process.env.SHELL ?? 'sh';
 }
 
 /** Whether a call's command runs in a POSIX shell, with the agent's own environment. */

@@ -43,6 +43,8 @@ export const claude: Preset = {
   },
   kinds: { ToolSearch: 'think', Monitor: 'shell' },
   hidesTools: true,
+  // Or zsh, but never a shell of another family.
+  shell: 'bash',
   expectedPayer: "Your Claude login, unless the agent's env has an API key",
   signIn:
     'Run `claude` in a terminal and sign in with /login, or add ' +

@@ -34,6 +34,7 @@ export const gemini: Preset = {
     return update.toolCallId.startsWith(prefix) ? use : undefined;
   },
   kinds: { write_todos: 'think', update_topic: 'think', google_web_search: 'fetch' },
+  shell: 'bash',
   expectedPayer: "Your Google login, unless the agent's env has an API key",
   signIn: signInAdvice('gemini', 'GEMINI_API_KEY', 'gemini'),
   discovery: {

@@ -15,7 +15,7 @@ export interface Dialect {
   identify?(update: ToolCallUpdate): ToolUse | undefined;
   /** By tool name, where the agent gives no kind or a misleading one. */
   readonly kinds?: Readonly<Record<string, CallKind>>;
-  /** What runs its commands. The driver fills it in. */
+  /** What runs its commands. A preset names it if the agent ignores the user's choice. */
   readonly shell?: string;
   readonly hook?: HookDialect;
 }

@@ -46,6 +46,7 @@ export const qwen: Preset = {
     web_search: 'fetch',
   },
   hidesTools: true,
+  shell: 'bash',
   expectedPayer: 'The provider that you chose in Qwen Code',
   signIn: signInAdvice('qwen', 'OPENAI_API_KEY', 'qwen'),
   discovery: {
