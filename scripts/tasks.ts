@@ -47,6 +47,7 @@ const testPackage: Task = async (...args) => {
 };
 
 const bench: Task = async (...args) => {
+  await installSystemPackages(TEST_PACKAGES);
   await buildQuietly();
   await node('bench/run.ts', ...args);
 };

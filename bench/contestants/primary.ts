@@ -4,11 +4,16 @@ import { Peer } from '../peer.ts';
 
 const DEADLINE_MS = 60_000;
 
+export interface Agents {
+  readonly workers?: number;
+  readonly target?: object;
+}
+
 /** Puts echo workers, in a process of their own, and a primary on the server at `address`. */
 export async function connectAgents(
   owner: AsyncDisposableStack,
   address: string,
-  { workers = 1, target = { name: 'worker' } }: { workers?: number; target?: object } = {},
+  { workers = 1, target = { name: 'worker' } }: Agents = {},
 ): Promise<Contestant['ask']> {
   await launch(owner, ['bench/programs/echo-worker.ts', address, String(workers)], /registered/);
   const peer = await Peer.dial(address, 'primary');

@@ -1,9 +1,10 @@
 import { checkHistory, serveForPeers } from '../contestants/flotilla.ts';
-import { connectAgents } from '../contestants/primary.ts';
+import type { Served } from '../contestants/local.ts';
+import { connectAgents, type Agents } from '../contestants/primary.ts';
 import { launch } from '../launch.ts';
 import { rateOf } from '../measure.ts';
 import { inTurns } from '../rounds.ts';
-import type { Scenario } from './scenario.ts';
+import type { Row, Scenario } from './scenario.ts';
 
 const OBSERVERS = 16;
 const AGENTS = 2000;
@@ -12,42 +13,37 @@ export const crowd: Scenario = {
   title: 'Delegations among observers, and in a crowd of agents',
   async run({ rounds, seconds }) {
     await using owned = new AsyncDisposableStack();
-    const [plain, watched, crowded] = [
-      await serveForPeers(owned),
-      await serveForPeers(owned),
-      await serveForPeers(owned),
-    ];
-    const observers = ['bench/programs/observers.ts', watched.address, String(OBSERVERS)];
-    await launch(owned, observers, /registered/);
-    const byLabel = { workers: AGENTS - 1, target: { labels: { skill: 'echo' } } };
-    const ask = {
-      plain: await connectAgents(owned, plain.address),
-      watched: await connectAgents(owned, watched.address),
-      crowded: await connectAgents(owned, crowded.address, byLabel),
+    const fleets: Served[] = [];
+    const rateIn = async (agents?: Agents): Promise<() => Promise<number>> => {
+      const fleet = await serveForPeers(owned);
+      fleets.push(fleet);
+      const ask = await connectAgents(owned, fleet.address, agents);
+      return () => rateOf(ask, seconds);
     };
+    const workers = AGENTS - 1;
+    const takers = {
+      watched: await rateIn(),
+      plain: await rateIn(),
+      oneMatch: await rateIn({ workers, target: { labels: { skill: 'echo', seat: '1000' } } }),
+      allMatch: await rateIn({ workers, target: { labels: { skill: 'echo' } } }),
+    };
+    const watchedAt = fleets[0]?.address ?? '';
+    await launch(owned, ['bench/programs/observers.ts', watchedAt, `${OBSERVERS}`], /registered/);
 
-    const rates = await inTurns(rounds, {
-      plain: () => rateOf(ask.plain, seconds),
-      watched: () => rateOf(ask.watched, seconds),
-      crowded: () => rateOf(ask.crowded, seconds),
+    const rates = await inTurns(rounds, takers);
+    for (const { api } of fleets) await checkHistory(api);
+    const rowOf = (what: string, figures: number[], atLeast: number): Row => ({
+      work: `Delegations ${what}`,
+      unit: 'a second',
+      figures,
+      against: 'Two agents alone',
+      baseline: rates.plain,
+      goal: { atLeast },
     });
-    for (const { api } of [plain, watched, crowded]) await checkHistory(api);
-    const common = { unit: 'a second', baseline: rates.plain };
     return [
-      {
-        ...common,
-        work: `Delegations with ${OBSERVERS} observers, one of which never reads`,
-        figures: rates.watched,
-        against: 'None',
-        goal: { atLeast: 0.5 },
-      },
-      {
-        ...common,
-        work: `Delegations by label among ${AGENTS} agents`,
-        figures: rates.crowded,
-        against: 'Two agents',
-        goal: { atLeast: 0.8 },
-      },
+      rowOf(`with ${OBSERVERS} observers, one of which never reads`, rates.watched, 0.5),
+      rowOf(`among ${AGENTS} agents, by labels that one has`, rates.oneMatch, 0.8),
+      rowOf(`among ${AGENTS} agents, by a label that all have`, rates.allMatch, 0.8),
     ];
   },
 };

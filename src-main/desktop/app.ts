@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { app, Menu } from 'electron';
 import type { Fleet, StartFleet } from '../api/fleet.ts';
@@ -73,7 +74,10 @@ async function host(home: Home, startFleet: StartFleet, quitting: AbortControlle
   await using owned = new AsyncDisposableStack();
   const preferences = openPreferences();
   const port = portArgument() ?? preferences.get('port');
-  const starting = startFleet({ home, env: process.env, port, allowRemote: false });
+  // A turn later, so that the page's process starts while the fleet's code is read.
+  const starting = setImmediate().then(() =>
+    startFleet({ home, env: process.env, port, allowRemote: false }),
+  );
   const started = starting.catch(() => undefined);
   owned.defer(async () => (await started)?.stop());
   askBeforeQuitting(started, quitting);
