@@ -59,10 +59,7 @@ export function requireUrl({ listening }: ApiParts): string {
 
 function statusOf(parts: ApiParts): Status {
   const { router, sessions, history } = parts;
-  const ungatedWork = router
-    .live()
-    .filter(isUngated)
-    .toArray().length;
+  const ungatedWork = router.live().filter(isUngated).toArray().length;
   return {
     version: manifest.version,
     workspace: parts.home.workspace,
