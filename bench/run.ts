@@ -22,6 +22,12 @@ const rows: Row[] = [];
 for (const scenario of SCENARIOS) {
   if (!scenario.title.toLowerCase().includes(only.toLowerCase())) continue;
   console.error(`${scenario.title}…`);
-  rows.push(...(await scenario.run(effort)));
+  try {
+    rows.push(...(await scenario.run(effort)));
+  } catch (error) {
+    // The other scenarios' figures still hold.
+    console.error(error);
+    process.exitCode = 1;
+  }
 }
 console.log(`\n${tableOf(rows)}`);
