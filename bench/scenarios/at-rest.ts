@@ -17,6 +17,8 @@ const SETTLING_MS = 3000;
 /** One whole period of the agents' heartbeats. */
 const IDLE_MS = 15_000;
 const IDLE_ROUNDS = 3;
+/** V8 collects the garbage of the launch within the first minute. */
+const COLLECTING_MS = 45_000;
 
 declare const document: { readonly body: { readonly textContent: string } | null };
 
@@ -46,6 +48,7 @@ export const atRest: Scenario = {
     const { app, url } = owned.use(await launchApp({ home: await homeForPeers(owned) }));
     const workers = ['bench/programs/echo-worker.ts', new URL(url).host, String(AGENTS)];
     await launch(owned, workers, /registered/);
+    await rest(COLLECTING_MS);
     const cpu = await inTurns(IDLE_ROUNDS, {
       both: () => Promise.all([idleShareOf(app.process().pid ?? NaN), idleShareOf(idleEmpty.pid)]),
     });

@@ -24,7 +24,11 @@ const READS = [
   ['search for a common word', '/delegations?excerpts=true&q=review', 50],
   ['search for a word in the oldest row only', '/delegations?excerpts=true&q=auth.ts', 1],
   ['search for a word in no row', '/delegations?excerpts=true&q=zeppelin', 0],
-  ['search with filters', '/delegations?excerpts=true&q=review&agent=agent7&status=failed', 50],
+  [
+    'search with filters',
+    '/delegations?excerpts=true&q=review&agent=agent7&status=failed&limit=25',
+    25,
+  ],
   [`health of ${AGENTS} agents`, '/history/health', AGENTS],
 ] as const;
 
