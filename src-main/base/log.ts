@@ -1,3 +1,4 @@
+import type { EventEmitter } from 'node:events';
 import { renameSync, statSync } from 'node:fs';
 import { destination, pino, type Logger } from 'pino';
 import type { Mask } from './mask.ts';
@@ -21,6 +22,8 @@ export function openLog(file: string, mask: Mask): Log & Disposable {
   });
   // A full disk must not take the fleet down with the log.
   stream.on('error', () => undefined);
+  // Once it is full, pino drops each line without trying the disk again. An empty write does try.
+  (stream as EventEmitter).on('drop', (line: string) => line !== '' && stream.write(''));
   const log = pino({ base: null, hooks: { streamWrite: (line) => mask.text(line) } }, stream);
   return Object.assign(log, {
     [Symbol.dispose]: (): void => {
