@@ -140,3 +140,20 @@ test('a line that never ends breaks the conduit at a named bound', () => {
   for (let seq = 0; seq < 6; seq++) conduit.receive({ seq, piece, ack: 0, stamp: clock.now() });
   expect(broken.mock.calls).toEqual([[`A message is over ${MAX_LINE_BYTES} bytes.`]]);
 });
+
+test.each(['initiating', 'serving'] as const)(
+  'a clock that is put back does not lengthen the lease of the %s end',
+  async (side) => {
+    let jump = 0;
+    const jumpy = { ...clock, now: () => Date.now() + jump };
+    const broken = vi.fn();
+    const parts = { leaseMs: LEASE_MS, pieceBytes: () => 1, transmit: vi.fn(), expired: vi.fn() };
+    using conduit = new Conduit({ ...parts, side, clock: jumpy }, { hear: vi.fn(), broken });
+    conduit.receive(Conduit.greeting(jumpy));
+    jump = -3_600_000;
+    await vi.advanceTimersByTimeAsync(LEASE_MS / 2);
+    expect(broken).not.toHaveBeenCalled();
+    await vi.advanceTimersByTimeAsync(LEASE_MS);
+    expect(broken).toHaveBeenCalledOnce();
+  },
+);

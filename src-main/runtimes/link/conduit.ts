@@ -43,8 +43,8 @@ export class Conduit implements Disposable {
   /** Absent once it is finished, after which it only settles what is still on its way. */
   #listener?: ConduitListener;
   #stamp = 0;
-  /** Wall time, so that a machine which slept knows on waking that its leases are over. */
-  #heardAt: number;
+  /** The milliseconds since the lease was last renewed. */
+  #silence: () => number;
   #flushing = false;
   #owesAck = false;
   /** The oldest piece at the last beat. If it is still the oldest, it was lost. */
@@ -64,7 +64,7 @@ export class Conduit implements Disposable {
   constructor(parts: ConduitParts, listener: ConduitListener) {
     this.#parts = parts;
     this.#listener = listener;
-    this.#heardAt = parts.clock.now();
+    this.#silence = stopwatch(parts.clock);
     this.#timer = parts.clock.every(parts.leaseMs / BEATS_PER_LEASE, () => this.#beat());
     if (parts.side === 'initiating') this.#transmit(NOTHING);
   }
@@ -108,17 +108,17 @@ export class Conduit implements Disposable {
     const { clock, side } = this.#parts;
     // Only the first greeting counts, or a later one could open the conduit a second time.
     if (side === 'initiating' && ack === 0 && this.#stamp > 0) return false;
-    if (stamp > this.#stamp) [this.#stamp, this.#heardAt] = [stamp, clock.now()];
+    if (stamp > this.#stamp) [this.#stamp, this.#silence] = [stamp, stopwatch(clock)];
     return true;
   }
 
   #expire(): boolean {
     const { clock, side, leaseMs } = this.#parts;
-    const end =
+    const holds =
       side === 'serving'
-        ? Math.min(this.#stamp || Infinity, this.#heardAt) + leaseMs
-        : this.#heardAt + leaseMs * (1 + GRACE_IN_LEASES);
-    if (clock.now() <= end) return false;
+        ? Math.max(this.#silence(), clock.now() - (this.#stamp || Infinity)) <= leaseMs
+        : this.#silence() <= leaseMs * (1 + GRACE_IN_LEASES);
+    if (holds) return false;
     this.#timer[Symbol.dispose]();
     this.#break();
     this.#parts.expired();
@@ -162,4 +162,10 @@ export class Conduit implements Disposable {
     const stamp = side === 'serving' ? clock.now() : this.#stamp;
     this.#parts.transmit({ ...piece, ack: this.#inflow.count, stamp });
   }
+}
+
+/** Wall time counts a sleep, which monotonic time may not, but it can be put back. The longer counts. */
+function stopwatch(clock: Clock): () => number {
+  const [wall, monotonic] = [clock.now(), clock.monotonic()];
+  return () => Math.max(clock.now() - wall, clock.monotonic() - monotonic);
 }
