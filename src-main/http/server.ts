@@ -6,67 +6,30 @@ import type { Listening } from '../api/views.ts';
 import type { Log } from '../base/log.ts';
 import { messageOf } from '../base/refusal.ts';
 import { objectionTo } from './access.ts';
-import { ApiRoute, type ApiRouteOptions } from './api-route.ts';
+import { limitConnections } from './connections.ts';
 import { pathOf, refuseUpgrade, sendText } from './exchange.ts';
+import { freePortAfter } from './free-port.ts';
+import { routesOf, type Route, type RouteParts } from './routes.ts';
 
 /** How long unfinished requests get at shutdown. */
 const GRACE_MS = 1000;
-const MAX_HEADER_BYTES = 16 * 1024;
-/** How long a client may take to send its headers, and its whole request. */
-const HEADERS_TIMEOUT_MS = 60_000;
-const REQUEST_TIMEOUT_MS = 300_000;
-/** How many ports after a taken one are tried for a suggestion. */
-const NEARBY_PORTS = 10;
+const BOUNDS = {
+  /** Room for thousands of agents, and within the 8,192 open files that Electron asks for. */
+  maxConnections: 6000,
+  maxHeaderSize: 16 * 1024,
+  /** The milliseconds that a client may take to send its headers, and its whole request. */
+  headersTimeout: 60_000,
+  requestTimeout: 300_000,
+  /** How late those two may be noticed. */
+  connectionsCheckingInterval: 5000,
+};
 /** An address that stands for every interface is reached through loopback. */
 const REACHED_AT: Readonly<Record<string, string>> = { '0.0.0.0': '127.0.0.1', '::': '::1' };
 
-interface Options extends ApiRouteOptions {
-  readonly wire: {
-    readonly healthy: boolean;
-    upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void;
-  };
-  readonly mcp: Pick<Route, 'serve'>;
-  readonly channels: Pick<Route, 'serve'>;
+interface Options extends RouteParts {
   readonly log: Log;
   /** Lets the routes marked `remote` answer other machines and host names. */
   readonly allowRemote: boolean;
-}
-
-interface Route {
-  readonly path: RegExp;
-  /** Absent if the route judges the method itself. */
-  readonly methods?: readonly string[];
-  readonly remote?: true;
-  readonly serve: (request: IncomingMessage, response: ServerResponse) => void | Promise<void>;
-  readonly upgrade?: Options['wire']['upgrade'];
-}
-
-function routesOf(options: Options): Route[] {
-  const { wire } = options;
-  const api = new ApiRoute(options);
-  return [
-    {
-      path: /^\/health$/,
-      methods: ['GET', 'HEAD'],
-      remote: true,
-      serve: (_, response): void => {
-        if (wire.healthy) sendText(response, 200, 'ok');
-        else sendText(response, 503, 'leases and deadlines are not being swept');
-      },
-    },
-    {
-      path: /^\/cp$/,
-      methods: ['GET'],
-      remote: true,
-      serve: (_, response): void => {
-        sendText(response, 400, '/cp takes WebSocket connections only');
-      },
-      upgrade: wire.upgrade.bind(wire),
-    },
-    { path: /^\/mcp$/, serve: options.mcp.serve.bind(options.mcp) },
-    { path: /^\/hooks\//, serve: options.channels.serve.bind(options.channels) },
-    { path: /^\/api(\/|$)/, serve: api.serve.bind(api) },
-  ];
 }
 
 /** The fleet's one port, and who may call what on it. */
@@ -76,16 +39,16 @@ export class HttpServer implements AsyncDisposable {
   readonly #server: Server;
   readonly #responses = new Set<ServerResponse>();
 
-  constructor(options: Options) {
+  constructor(options: Options, bounds: Partial<typeof BOUNDS> = {}) {
+    const { maxConnections, ...requestBounds } = { ...BOUNDS, ...bounds };
     this.#options = options;
     this.#routes = routesOf(options);
     this.#server = createServer({
-      maxHeaderSize: MAX_HEADER_BYTES,
-      headersTimeout: HEADERS_TIMEOUT_MS,
-      requestTimeout: REQUEST_TIMEOUT_MS,
+      ...requestBounds,
       // Some clients offer an upgrade to HTTP/2 with every request.
       shouldUpgradeCallback: (request) => this.#routeOf(request)?.upgrade !== undefined,
     });
+    limitConnections(this.#server, maxConnections);
     this.#server.on('request', (request, response) => void this.#serve(request, response));
     this.#server.on('upgrade', this.#upgrade.bind(this));
     this.#server.on('error', (error) => {
@@ -162,18 +125,4 @@ export class HttpServer implements AsyncDisposable {
   #objectionTo(request: IncomingMessage, route: Route | undefined): string | undefined {
     return objectionTo(request, this.#options.allowRemote && route?.remote === true);
   }
-}
-
-async function freePortAfter(host: string, taken: number): Promise<number | undefined> {
-  const nearby = Array.from({ length: NEARBY_PORTS }, (_, index) => taken + 1 + index);
-  for (const port of [...nearby, 0]) {
-    try {
-      await using probe = createServer();
-      await once(probe.listen(port, host), 'listening');
-      return (probe.address() as AddressInfo).port;
-    } catch {
-      continue;
-    }
-  }
-  return undefined;
 }
