@@ -37,7 +37,7 @@ const restart =
   };
 
 const killNats: Fault = async ({ world: { network }, lasted }) => {
-  network.nats.kill();
+  await network.nats.kill();
   await lasted();
   await network.nats.start();
   return true;

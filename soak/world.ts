@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { NatsServer } from '../tests/support/nats-server.ts';
 import { Cable } from './cable.ts';
 import { Ledger } from './checks/ledger.ts';
 import { Marks } from './checks/marks.ts';
@@ -7,7 +8,6 @@ import { initiate, observe, Workshop } from './conduct.ts';
 import { Crafter } from './crafter.ts';
 import { Disk } from './disk.ts';
 import { Machine } from './machine.ts';
-import { Nats } from './nats.ts';
 import { Peer } from './peer.ts';
 import type { Report } from './report.ts';
 import { BOSS, farWorkspace, nearWorkspace, WATCHER, WORKER, type Files } from './workspace.ts';
@@ -28,7 +28,7 @@ interface Setup {
 }
 
 interface Network {
-  readonly nats: Nats;
+  readonly nats: NatsServer;
   /** Both machines' way to NATS. */
   readonly natsCable: Cable;
   /** The client library's way to Flotilla. */
@@ -54,8 +54,8 @@ export class World implements Disposable {
   #jobs = 0;
 
   static async make(setup: Setup): Promise<World> {
-    const nats = new Nats();
-    const natsCable = await Cable.lay(() => nats.port);
+    const nats = new NatsServer();
+    const natsCable = await Cable.lay(() => (nats.isUp ? nats.port : undefined));
     const wireCable = await Cable.lay(() => world.machine.port);
     const world: World = new World(setup, { nats, natsCable, wireCable });
     return world;

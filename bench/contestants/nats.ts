@@ -1,22 +1,14 @@
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { wsconnect } from '@nats-io/nats-core';
-import { launch, launchProgram, temporaryFolder } from '../launch.ts';
+import { NatsServer } from '../../tests/support/nats-server.ts';
+import { launch } from '../launch.ts';
 import type { Contestant } from '../measure.ts';
 
-const SETTINGS = `
-listen: "127.0.0.1:-1"
-websocket { listen: "127.0.0.1:-1", no_tls: true }
-`;
+const CONFIG = 'websocket { listen: "127.0.0.1:-1", no_tls: true }';
 const TIMEOUT_MS = 60_000;
 
 /** Request and reply through a real server, over WebSocket, with JSON as the others have. */
 export async function startNats(owner: AsyncDisposableStack): Promise<Contestant> {
-  const settings = join(await temporaryFolder(owner), 'nats.conf');
-  await writeFile(settings, SETTINGS);
-  const PATH = `${process.env.PATH}:/usr/sbin`;
-  const address = /ws:\/\/127\.0\.0\.1:\d+(?=\D)/;
-  const servers = await launchProgram(owner, ['nats-server', '-c', settings], address, { PATH });
+  const { webSocketUrl: servers = '' } = await owner.use(new NatsServer()).start(CONFIG);
   await launch(owner, ['bench/programs/nats-echo.ts', servers], /subscribed/);
   const connection = await wsconnect({ servers });
   owner.defer(() => connection.close());

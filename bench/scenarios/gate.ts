@@ -1,11 +1,11 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { homeAt } from '../../src-main/base/home.ts';
 import { promptBare, promptThrough, serve } from '../contestants/local.ts';
+import { programCommand, writeEntries } from '../entries.ts';
 import { temporaryFolder } from '../launch.ts';
 import { inTurns } from '../rounds.ts';
 import type { Scenario } from './scenario.ts';
 
-const COMMAND = [process.execPath, join(import.meta.dirname, '../programs/asking-agent.ts')];
+const COMMAND = programCommand('asking-agent');
 
 export const gate: Scenario = {
   title: 'A permission request that the gate allows',
@@ -13,9 +13,7 @@ export const gate: Scenario = {
     await using owned = new AsyncDisposableStack();
     const cwd = await temporaryFolder(owned);
     const home = await temporaryFolder(owned);
-    await mkdir(join(home, 'workspace/agents'), { recursive: true });
-    const entry = JSON.stringify({ name: 'asking', command: COMMAND });
-    await writeFile(join(home, 'workspace/agents/asking.yaml'), entry);
+    await writeEntries(homeAt(home).workspace, { 'agents/asking': { command: COMMAND } });
     const { api } = await serve(owned, { FLOTILLA_HOME: home });
     const times = await inTurns(rounds, {
       bare: async () => medianIn(await promptBare(COMMAND, { cwd, env: {} })),

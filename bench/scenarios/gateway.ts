@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout as rest } from 'node:timers/promises';
 import { scriptedAgentCommand } from '../../tests/support/agents/index.ts';
+import { until } from '../../tests/support/until.ts';
 import { serve, type Api } from '../contestants/local.ts';
 import { overHttp, overStdio } from '../contestants/mcp.ts';
 import { ADDRESS, launch, temporaryFolder } from '../launch.ts';
@@ -12,8 +12,7 @@ import type { Row, Scenario } from './scenario.ts';
 const EVERYTHING = '../../node_modules/@modelcontextprotocol/server-everything/dist/index.js';
 const COMMAND = [process.execPath, join(import.meta.dirname, EVERYTHING)];
 const LOAD = { kibibytes: 1, inFlight: 1 };
-const POLL_MS = 50;
-const MAX_POLLS = 600;
+const PATIENCE = { timeout: 30_000, interval: 50 };
 
 export const gateway: Scenario = {
   title: 'A tool call through the gateway and the gate',
@@ -71,12 +70,7 @@ async function borrowSession(
     limits: { calls: Number.MAX_SAFE_INTEGER },
   });
   await api('/sessions', { agent: 'caller', prompt: `lend ${file}\nhang` });
-  for (let polls = 0; polls < MAX_POLLS; polls++) {
-    await rest(POLL_MS);
-    const lent = await readFile(file, 'utf8').catch(() => '');
-    if (lent === '') continue;
-    const { url, headers } = JSON.parse(lent) as { url: string; headers: [{ value: string }] };
-    return { url, authorization: headers[0].value };
-  }
-  throw new Error('the agent did not start');
+  const lent = await until(() => readFile(file, 'utf8').catch(() => ''), PATIENCE);
+  const { url, headers } = JSON.parse(lent) as { url: string; headers: [{ value: string }] };
+  return { url, authorization: headers[0].value };
 }

@@ -182,6 +182,6 @@ test('a refused subject fails Test, and the link recovers once it is allowed', a
   await soon(laptop.status).toMatchObject({
     lastError: expect.stringContaining('Permissions Violation') as string,
   });
-  await deaf.reload(denying('subscribe', 'other'));
+  deaf.reload(denying('subscribe', 'other'));
   await soon(laptop.status).not.toHaveProperty('lastError');
 });

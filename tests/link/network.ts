@@ -1,32 +1,13 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFile } from 'node:fs/promises';
 import { createConnection, createServer, type AddressInfo, type Socket } from 'node:net';
-import { join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
-import { temporaryFolder } from '../support/folder.ts';
+import { onTestFinished } from 'vitest';
+import { NatsServer } from '../support/nats-server.ts';
 
-/** Debian's nats-server on a free port, with more lines of configuration. */
-export async function startNats(config = '') {
-  const file = join(await temporaryFolder(), 'nats.conf');
-  await writeFile(file, config);
-  const env = { PATH: `${process.env.PATH}:/usr/sbin` };
-  const child = spawn('nats-server', ['-c', file, '-a', '127.0.0.1', '-p', '-1'], { env });
-  const exited = once(child, 'exit');
-  const kill = async () => {
-    child.kill('SIGKILL');
-    await exited;
-  };
-  onTestFinished(kill);
-  let log = '';
-  child.stderr.on('data', (data: Buffer) => (log += data.toString()));
-  await expect.poll(() => log, { interval: 5 }).toContain('Server is ready');
-  const port = Number(/client connections on [\d.]+:(\d+)/.exec(log)?.[1]);
-  const reload = async (changed: string) => {
-    await writeFile(file, changed);
-    child.kill('SIGHUP');
-  };
-  return { port, url: `nats://127.0.0.1:${port}`, reload, kill };
+/** A server with this configuration, which ends with the test. */
+export function startNats(config = '') {
+  const server = new NatsServer();
+  onTestFinished(() => server[Symbol.dispose]());
+  return server.start(config);
 }
 
 /** A TCP proxy on one machine's way to the server, which sees every byte and can stop them. */
