@@ -4,7 +4,7 @@ import type { Clock } from '../../src-main/base/clock.ts';
 import { Mask } from '../../src-main/base/mask.ts';
 import { Conduit, type ConduitFrame } from '../../src-main/runtimes/link/conduit.ts';
 import { Exchange, type Talk } from '../../src-main/runtimes/link/exchange.ts';
-import { MAX_HEADER_BYTES } from '../../src-main/runtimes/link/frame.ts';
+import { decode, MAX_HEADER_BYTES } from '../../src-main/runtimes/link/frame.ts';
 import type { Uplink } from '../../src-main/runtimes/link/uplink.ts';
 import type { News } from '../../src-main/runtimes/link/messages.ts';
 import { MAX_LINE_BYTES } from '../../src-main/runtimes/link/stream.ts';
@@ -33,7 +33,13 @@ const texts = fc.array(fc.string({ unit: 'grapheme', maxLength: 40 }), {
 });
 
 /** Sends texts to a machine that echoes them, over a network that `fateAt` rules. */
-async function converse(sent: string[], fateAt: (elapsed: number) => number[], leases: number) {
+async function converse(
+  sent: string[],
+  fateAt: (elapsed: number) => number[],
+  leases: number,
+  roomAt: (elapsed: number) => number = () => 50,
+) {
+  const maxPayload = () => MAX_HEADER_BYTES + roomAt(clock.now() - began);
   const began = clock.now();
   const seen = {
     visits: 0,
@@ -44,6 +50,7 @@ async function converse(sent: string[], fateAt: (elapsed: number) => number[], l
   };
   const exchangeOf = (machine: string, deliver: (data: Buffer) => void) => {
     const publish = (_: string, data: Buffer) => {
+      if (decode(data)!.piece.length > maxPayload() - MAX_HEADER_BYTES) return;
       for (const delay of fateAt(clock.now() - began)) setTimeout(deliver, delay, data);
     };
     const serve = (_: string, talk: Talk<News>) => {
@@ -57,7 +64,12 @@ async function converse(sent: string[], fateAt: (elapsed: number) => number[], l
         broken: () => (seen.servingEnd = clock.now()),
       };
     };
-    const uplink = { maxPayload: MAX_HEADER_BYTES + 50, publish } as unknown as Uplink;
+    const uplink = {
+      get maxPayload() {
+        return maxPayload();
+      },
+      publish,
+    } as unknown as Uplink;
     const self = { machine, instance: machine, leaseSecs: LEASE_MS / 1000 };
     return {
       self,
@@ -78,13 +90,15 @@ async function converse(sent: string[], fateAt: (elapsed: number) => number[], l
   return seen;
 }
 
-test('a short spell of loss, repeats and disorder loses nothing', async () => {
+test('a short spell of loss, repeats, disorder and changes of max_payload loses nothing', async () => {
+  const rooms = fc.array(fc.integer({ min: 10, max: 200 }), { minLength: 4, maxLength: 4 });
   await fc.assert(
-    fc.property(texts, fates(BEAT_MS), async (sent, plan) => {
+    fc.property(texts, fates(BEAT_MS), rooms, async (sent, plan, room) => {
       const seen = await converse(
         sent,
         (elapsed) => (elapsed < LEASE_MS / 2 ? (plan.pop() ?? []) : [1]),
         2,
+        (elapsed) => room[Math.min(Math.floor(elapsed / BEAT_MS), 3)]!,
       );
       expect(seen).toEqual({
         visits: 1,

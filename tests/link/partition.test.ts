@@ -47,6 +47,27 @@ test('work outlasts lost bytes and a killed server, and the local plane never no
   expect(await laptop.status()).toMatchObject({ reachability: 'reachable' });
 });
 
+test('work on its way gets through a server that comes back with a smaller max_payload', async () => {
+  const [nats, smaller] = await Promise.all([startNats(), startNats('max_payload: 4096')]);
+  const [laptop, desk] = await Promise.all([
+    startMachine(nats, 'laptop'),
+    startMachine(nats, 'desk', { identities: [WORKER] }),
+  ]);
+  const worker = await desk.dialIn(WORKER);
+  const work = await laptop.give('worker@desk', 'Write at length');
+  const task = (await worker.next('cp/delegate')) as object;
+  const long = 'ü€'.repeat(10_000);
+  desk.cable.cut();
+  await answer(worker, task, long);
+  await nats.kill();
+  for (const { cable } of [laptop, desk]) {
+    cable.leadTo(smaller.port);
+    cable.drop();
+    cable.mend();
+  }
+  expect(await laptop.outcomeOf(work)).toMatchObject({ status: 'completed', result: long });
+});
+
 test('after a long partition or a death both sides end the work, once, and late bytes start nothing', async () => {
   const nats = await startNats();
   const link = { leaseSecs: 8 };

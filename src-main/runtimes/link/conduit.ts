@@ -1,6 +1,6 @@
 import type { Clock } from '../../base/clock.ts';
-import type { Frame } from './frame.ts';
-import { Inflow, MAX_LINE_BYTES, Outflow, type Piece } from './stream.ts';
+import type { Frame, Piece } from './frame.ts';
+import { Inflow, MAX_LINE_BYTES, Outflow, slicesOf } from './stream.ts';
 
 const BEATS_PER_LEASE = 8;
 /** The initiator waits this much longer, so that the serving machine has had time to stop. */
@@ -88,7 +88,9 @@ export class Conduit implements Disposable {
 
   /** Frames were probably lost, so it does not wait for a beat to send them again. */
   resend(): void {
-    for (const piece of this.#outflow.unacknowledged) this.#transmit(piece);
+    for (const piece of this.#outflow.unacknowledged) {
+      for (const slice of slicesOf(piece, this.#parts.pieceBytes())) this.#transmit(slice);
+    }
     this.#owesAck = this.#listener !== undefined;
     this.#flush();
   }
