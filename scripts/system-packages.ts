@@ -24,6 +24,7 @@ export const TEST_PACKAGES = [
   'fonts-dejavu-core',
   'iproute2',
   'procps',
+  'bsdutils',
   'ripgrep',
   'nats-server',
   'openssl',

@@ -24,7 +24,7 @@ export class Narrator {
   /** By session, the last status of each of its calls. */
   readonly #calls = new Map<string, Map<string, string>>();
   #streamed = '';
-  #leadIsGuest = false;
+  #streamsLead = true;
   /** What another agent has said since its last line break. */
   #unfinished?: { readonly who: string; readonly text: string };
 
@@ -33,9 +33,12 @@ export class Narrator {
     this.#options = options;
   }
 
-  /** What an agent elsewhere says on its way is progress, and no part of its answer. */
+  /**
+   * What an agent elsewhere says on its way may be no part of its answer, so a pipe gets only the
+   * result. A terminal would then show the answer twice.
+   */
   meet({ guest }: SessionView): void {
-    this.#leadIsGuest = guest === true;
+    this.#streamsLead = !guest || this.#screen.isTerminal;
   }
 
   tell(fact: Fact): void {
@@ -116,7 +119,7 @@ export class Narrator {
     const who = this.#names.get(delegation) ?? short(session);
     const isLead = delegation !== undefined && delegation === this.#options.lead;
     if (event.type === 'text') {
-      if (event.role === 'message') this.#say(who, event.text, isLead && !this.#leadIsGuest);
+      if (event.role === 'message') this.#say(who, event.text, isLead && this.#streamsLead);
     } else if (event.type === 'notice') {
       this.#line(`[${who}] ${event.text}`);
     } else if (event.type === 'call' && event.status !== 'pending') {

@@ -9,6 +9,8 @@ const ERASE_LINE = '\r\u001b[K';
 export class Screen implements Disposable {
   /** What the line of progress says. There is none while this is unset. */
   status?: string;
+  /** Stdout and stderr are read together, by a person. */
+  readonly isTerminal = process.stdout.isTTY && process.stderr.isTTY;
   readonly #began = Date.now();
   readonly #timer?: NodeJS.Timeout;
   #frame = 0;
@@ -17,8 +19,7 @@ export class Screen implements Disposable {
 
   constructor() {
     // With stdout in a pipe, the program at its other end may be writing to this terminal.
-    const { stdout, stderr, env } = process;
-    if (stdout.isTTY && stderr.isTTY && env.TERM !== 'dumb') {
+    if (this.isTerminal && process.env.TERM !== 'dumb') {
       this.#timer = setInterval(() => this.#draw(), FRAME_MS);
     }
   }

@@ -15,10 +15,15 @@ interface Options {
   input?: string | Buffer;
   cwd?: string;
   env?: NodeJS.ProcessEnv;
+  /** Gives it a terminal, all of whose output then counts as `stdout`. */
+  terminal?: boolean;
 }
 
-function launch(args: string[], { input = '', cwd, env }: Options) {
-  const child = spawn(process.execPath, [BIN, ...args], { cwd, env: { ...process.env, ...env } });
+function launch(args: string[], { input = '', cwd, env, terminal }: Options) {
+  const words = [process.execPath, BIN, ...args];
+  const quoted = words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+  const [program = '', ...rest] = terminal ? ['script', '-qec', quoted, '/dev/null'] : words;
+  const child = spawn(program, rest, { cwd, env: { ...process.env, ...env } });
   child.stdin.on('error', () => undefined).end(input);
   const output = { stdout: '', stderr: '' };
   for (const name of ['stdout', 'stderr'] as const) {

@@ -1,8 +1,10 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { start } from '../cli/cli.ts';
 import { FULL, spawn, tool } from '../sessions/family.ts';
 import { inSeconds } from '../support/dial-in.ts';
+import { ADMIN_KEY } from '../support/fleet.ts';
 import { answer, identity, soon, startMachine } from './machines.ts';
 import { startNats } from './network.ts';
 
@@ -315,4 +317,16 @@ test('the chain, the depth and the deadline travel with the work, over three mac
     status: 'failed',
     error: 'attic refused the work: workers may not initiate delegations in local',
   });
+});
+
+test("a terminal shows a linked agent's words once, and a pipe gets its result alone", async () => {
+  const [laptop] = await pair({}, { agents: { coder: FULL } });
+  await laptop.sees('local/coder@desk');
+  const env = { FLOTILLA_HOME: laptop.home.root, FLOTILLA_ADMIN_KEY: ADMIN_KEY };
+  const run = (terminal: boolean) =>
+    start(['run', 'coder@desk', 'say Ahoy'], { env, terminal }).ended;
+  const [shown, piped] = await Promise.all([run(true), run(false)]);
+  // The prompt is shown too.
+  expect(shown.stdout.match(/(?<!say )Ahoy/g), shown.stdout).toHaveLength(1);
+  expect(piped).toMatchObject({ code: 0, stdout: 'Ahoy\n' });
 });
