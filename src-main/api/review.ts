@@ -1,6 +1,6 @@
 import { relative, sep } from 'node:path';
 import { z } from 'zod';
-import { realPathOf } from '../sessions/folder.ts';
+import { realPathOf } from '../sessions/real-path.ts';
 import type { SessionRecord, SessionView } from '../sessions/view.ts';
 import { OPERATOR, type ApiParts } from './parts.ts';
 import { byId, forOperator, found, promptText } from './procedure.ts';

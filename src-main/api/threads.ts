@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
 import { isInside } from '../gate/paths.ts';
-import { realPathOf } from '../sessions/folder.ts';
+import { realPathOf } from '../sessions/real-path.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Thread } from '../threads/thread.ts';
 import type { ApiParts } from './parts.ts';

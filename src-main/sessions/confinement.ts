@@ -5,7 +5,7 @@ import type { Call } from '../gate/call.ts';
 import { isInside } from '../gate/paths.ts';
 import type { Reach } from '../gate/reach.ts';
 import type { Confinement } from '../plane/delegation.ts';
-import { realPathOf } from './folder.ts';
+import { realPathOf } from './real-path.ts';
 
 export const WEAK_GATE =
   'This work is confined, and the agent started with a gate that does not stop every call.';

@@ -5,7 +5,7 @@ import { reachOf, type Reach } from '../gate/reach.ts';
 import { grantFor, lesserOf, rule } from '../gate/rights.ts';
 import { logicalId } from '../plane/identity.ts';
 import { objectionTo } from './confinement.ts';
-import { realPathOf } from './folder.ts';
+import { realPathOf } from './real-path.ts';
 import type { SessionParts } from './parts.ts';
 import type { Session } from './session.ts';
 

@@ -8,8 +8,8 @@ import { bind } from './binding.ts';
 import { Checkpoint } from './checkpoint.ts';
 import { WEAK_GATE } from './confinement.ts';
 import { Delegator } from './delegator.ts';
+import { dismissGuest, endDependants } from './dependants.ts';
 import type { AgentUpdate, Launch } from './driver.ts';
-import { dismissGuest, endDependants } from './family.ts';
 import { Judge } from './judge.ts';
 import {
   advance,

@@ -1,25 +1,18 @@
-import { join } from 'node:path';
 import { newId } from '../base/ids.ts';
 import { Refusal } from '../base/refusal.ts';
-import {
-  ancestorsOf,
-  type Brief,
-  type Delegation,
-  type EndedDelegation,
-  type Initiator,
-} from '../plane/delegation.ts';
+import type { Brief, Delegation, EndedDelegation, Initiator } from '../plane/delegation.ts';
 import { logicalId, type Identity } from '../plane/identity.ts';
 import type { Member, Runtime } from '../plane/member.ts';
 import type { LocalAgent } from './agent.ts';
 import { namesAThread, requireThread } from './binding.ts';
-import { contains } from './confinement.ts';
 import { Delegator } from './delegator.ts';
-import { expandFolder, prepareFolder } from './folder.ts';
+import { prepareFolder, sessionFolder } from './folder.ts';
 import { Guest, guestDefinition, type GuestTraits } from './guest.ts';
+import { LiveSessions } from './live.ts';
+import { Opener } from './opener.ts';
 import type { SessionParts } from './parts.ts';
-import { Session } from './session.ts';
+import type { Session } from './session.ts';
 import type { SessionSetup } from './setup.ts';
-import { Tree } from './tree.ts';
 import type { Mode } from './view.ts';
 
 export interface SessionRequest {
@@ -33,22 +26,23 @@ export interface SessionRequest {
   readonly confinement?: SessionSetup['confinement'];
 }
 
-/** The live sessions. One that has ended is in history alone. */
+/** How the rest of the fleet starts, finds and stops sessions. */
 export class Sessions implements Disposable {
   readonly #parts: SessionParts;
-  readonly #live = new Map<string, Session>();
-  readonly #byToken = new Map<string, Session>();
+  readonly #live: LiveSessions;
+  readonly #opener: Opener;
   readonly #outsiders = new Map<string, Delegator>();
-  /** For work that began over the wire, whose sessions share a root but no parent session. */
-  readonly #treesByRoot = new WeakMap<Delegation, Tree>();
   readonly #definitions = new WeakMap<Runtime, () => LocalAgent>();
   readonly #subscriptions = new DisposableStack();
   readonly #withheld: Delegation[] = [];
-  #pausedAll = false;
 
   constructor(parts: SessionParts) {
     this.#parts = parts;
-    this.#subscriptions.use(parts.bus.on('delegation.queued', (turn) => this.#of(turn)?.changed()));
+    this.#live = new LiveSessions(parts);
+    this.#opener = new Opener(this.#live, parts.home);
+    this.#subscriptions.use(
+      parts.bus.on('delegation.queued', (turn) => this.#live.of(turn)?.changed()),
+    );
     // Work that no gate holds may leave the queue under a pause, which then no longer holds.
     this.#subscriptions.use(
       parts.bus.on('delegation.started', ({ brief }) => brief?.caller?.changed()),
@@ -58,17 +52,17 @@ export class Sessions implements Disposable {
 
   /** While it is on, new sessions start paused. */
   get pausedAll(): boolean {
-    return this.#pausedAll;
+    return this.#live.pausedAll;
   }
 
   readonly get = (id: string): Session | undefined => this.#live.get(id);
 
   all(): Session[] {
-    return [...this.#live.values()];
+    return this.#live.all();
   }
 
   byToken(token: string): Session | undefined {
-    return this.#byToken.get(token);
+    return this.#live.byToken(token);
   }
 
   /** For an agent that only calls `/mcp`. Its handles last as long as this run of Flotilla. */
@@ -84,8 +78,8 @@ export class Sessions implements Disposable {
     const runtime: Runtime = {
       needsDeadline: false,
       start: (delegation) => {
-        delegation.session ??= this.#openFor(delegation, currentDefinition()).id;
-        const session = this.#of(delegation);
+        delegation.session ??= this.#opener.openFor(delegation, currentDefinition()).id;
+        const session = this.#live.of(delegation);
         if (!session?.open) return false;
         session.take(delegation);
         return true;
@@ -93,7 +87,7 @@ export class Sessions implements Disposable {
       // Only ending the agent proves that it has stopped, so a session does not outlive this.
       abort: (delegation, reason) => {
         const state = delegation.status === 'timeout' ? 'failed' : 'cancelled';
-        void this.#of(delegation)?.end(state, reason);
+        void this.#live.of(delegation)?.end(state, reason);
       },
     };
     this.#definitions.set(runtime, currentDefinition);
@@ -102,7 +96,7 @@ export class Sessions implements Disposable {
 
   /** Puts work that the member is starting elsewhere behind the gate. */
   openGuest(work: Delegation, member: Member, traits: GuestTraits = {}): Guest {
-    const session = this.#openFor(work, guestDefinition(member, traits));
+    const session = this.#opener.openFor(work, guestDefinition(member, traits));
     work.session = session.id;
     session.take(work);
     return new Guest(session);
@@ -117,7 +111,7 @@ export class Sessions implements Disposable {
     const { initiator, prompt, mode, ceiling, confinement, thread: binding = 'auto' } = request;
     const id = newId();
     const typed = request.cwd ?? agent.cwd;
-    const cwd = this.#folderFor(id, typed);
+    const cwd = sessionFolder(this.#parts.home, id, typed);
     if (namesAThread(binding)) await requireThread(this.#parts, binding);
     else if (typed !== undefined) await prepareFolder(cwd, this.#parts.home);
     // In this order, a refusal leaves no session behind.
@@ -125,7 +119,7 @@ export class Sessions implements Disposable {
       cwd: request.cwd,
       thread: binding,
     });
-    const session = this.#open({
+    const session = this.#live.open({
       id,
       agent,
       from: initiator.id,
@@ -149,9 +143,9 @@ export class Sessions implements Disposable {
     prompts: readonly string[],
   ): Promise<Session> {
     const { id, from, title: prompt, mode, cwd, confinement, thread: binding = 'auto' } = earlier;
-    if (this.#live.has(id)) throw new Refusal('conflict', 'The session is running again already.');
+    if (this.get(id)) throw new Refusal('conflict', 'The session is running again already.');
     const stored = prompts.map((text) => this.#enqueue({ id, agent }, initiator, text));
-    const session = this.#open({
+    const session = this.#live.open({
       id,
       agent,
       from,
@@ -177,8 +171,8 @@ export class Sessions implements Disposable {
   }
 
   pauseAll(): void {
-    this.#pausedAll = true;
-    for (const { checkpoint } of this.#live.values()) checkpoint.pause('person', 'pause-tree');
+    this.#live.pausedAll = true;
+    for (const { checkpoint } of this.all()) checkpoint.pause('person', 'pause-tree');
     this.#parts.bus.emit('sessions.paused-all', true);
   }
 
@@ -188,9 +182,9 @@ export class Sessions implements Disposable {
   }
 
   resumeAll(): void {
-    this.#pausedAll = false;
+    this.#live.pausedAll = false;
     for (const work of this.#withheld.splice(0)) this.#parts.router.release(work);
-    for (const { checkpoint } of this.#live.values()) checkpoint.resume('person');
+    for (const { checkpoint } of this.all()) checkpoint.resume('person');
     this.#parts.bus.emit('sessions.paused-all', false);
   }
 
@@ -220,74 +214,9 @@ export class Sessions implements Disposable {
     }).stored;
   }
 
-  #openFor(work: Delegation, agent: LocalAgent): Session {
-    const { initiator, prompt, brief = {} } = work;
-    const ancestors = [...ancestorsOf(work)];
-    const parent = ancestors.map((ancestor) => this.#of(ancestor)).find(Boolean);
-    const root = ancestors.at(-1) ?? work;
-    const { confinement } = brief;
-    const keepsOwn = !confinement || (agent.cwd && contains(confinement, expandFolder(agent.cwd)));
-    const cwd = brief.cwd ?? (keepsOwn ? agent.cwd : confinement.folder);
-    const id = newId();
-    const session = this.#open({
-      id,
-      agent,
-      from: initiator.id,
-      prompt,
-      mode: agent.guest ? 'run' : (brief.mode ?? 'run'),
-      cwd: agent.guest ? '' : this.#folderFor(id, cwd),
-      confinement,
-      binding: brief.thread ?? 'auto',
-      // The root's is that of a parent on another machine, which no session here stands for.
-      ceiling: parent?.judge.approval ?? brief.ceiling ?? root.brief?.ceiling,
-      parentThread: brief.parentThread,
-      parent,
-      tree: parent?.tree ?? this.#treesByRoot.get(root),
-    });
-    this.#treesByRoot.set(root, session.tree);
-    if (brief.paused) session.checkpoint.pause('person', 'pause-tree');
-    const { pausedBy, control } = parent?.checkpoint ?? {};
-    if (pausedBy && control !== 'step-over') session.checkpoint.pause(pausedBy, 'pause-tree');
-    return session;
-  }
-
-  #open(setup: Omit<SessionSetup, 'tree' | 'find'> & { tree?: Tree }): Session {
-    const { id, agent, tree = new Tree(this.#parts, agent) } = setup;
-    tree.adoptLimits(agent);
-    const session = new Session(this.#parts, { ...setup, tree, find: this.get });
-    tree.add(session);
-    this.#live.set(id, session);
-    if (!agent.guest) this.#issueToken(session);
-    if (agent.startsPaused || this.#pausedAll) session.checkpoint.pause('person', 'pause-tree');
-    session.changed();
-    void session.ended.then(() => {
-      this.#live.delete(id);
-      void this.#parts.orders.remove((order) => order.session === id).catch(() => false);
-    });
-    return session;
-  }
-
-  #issueToken(session: Session): void {
-    const { token, ended } = session;
-    this.#byToken.set(token, session);
-    this.#parts.mask.add(token);
-    void ended.then(() => {
-      this.#byToken.delete(token);
-      this.#parts.mask.forget(token);
-    });
-  }
-
-  #folderFor(id: string, typed?: string): string {
-    return expandFolder(typed ?? join(this.#parts.home.scratch, id));
-  }
-
-  #of({ session }: Delegation): Session | undefined {
-    return session === undefined ? undefined : this.#live.get(session);
-  }
-
   /** A guest has nothing more to wait for, and nor has a session whose only turn never started. */
   #turnEnded(turn: EndedDelegation): void {
-    const session = this.#of(turn);
+    const session = this.#live.of(turn);
     if (!session) return;
     session.changed();
     if (!session.agent.guest && (session.thread || session.hasWork)) return;

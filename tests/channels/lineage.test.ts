@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Delegation } from '../../src-main/plane/delegation.ts';
-import { Generations, MAX_GENERATIONS } from '../../src-main/rituals/channels/guards.ts';
+import { Generations, MAX_GENERATIONS } from '../../src-main/rituals/channels/generations.ts';
 
 const MINUTE = 60_000;
 

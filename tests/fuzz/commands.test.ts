@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { operandsIfHarmless } from '../../src-main/gate/harmless.ts';
 import { reachOf } from '../../src-main/gate/reach.ts';
 import { rule } from '../../src-main/gate/rights.ts';
-import { realPathOf } from '../../src-main/sessions/folder.ts';
+import { realPathOf } from '../../src-main/sessions/real-path.ts';
 import { temporaryFolder } from '../support/folder.ts';
 import { effort } from './effort.ts';
 

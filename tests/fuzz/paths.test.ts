@@ -3,7 +3,7 @@ import { join, sep } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isInside } from '../../src-main/gate/paths.ts';
-import { realPathOf } from '../../src-main/sessions/folder.ts';
+import { realPathOf } from '../../src-main/sessions/real-path.ts';
 import { temporaryFolder } from '../support/folder.ts';
 import { effort } from './effort.ts';
 

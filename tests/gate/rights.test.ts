@@ -8,7 +8,7 @@ import { operandsIfHarmless } from '../../src-main/gate/harmless.ts';
 import { reachOf } from '../../src-main/gate/reach.ts';
 import { rule } from '../../src-main/gate/rights.ts';
 import { PRESETS } from '../../src-main/runtimes/acp/presets/index.ts';
-import { realPathOf } from '../../src-main/sessions/folder.ts';
+import { realPathOf } from '../../src-main/sessions/real-path.ts';
 import { temporaryFolder } from '../support/folder.ts';
 
 const callOf = (call: Partial<Call>): Call => ({

@@ -7,8 +7,9 @@ import type { RitualRun, RunStatus } from '../../history/ritual-run.ts';
 import type { Delegation } from '../../plane/delegation.ts';
 import { dispatch, type Dispatched, type Job } from '../job.ts';
 import type { RunLog } from '../run-log.ts';
-import { Generations, MAX_GENERATIONS, Rates } from './guards.ts';
+import { Generations, MAX_GENERATIONS } from './generations.ts';
 import { jobFor, planFor, type Plan } from './plan.ts';
+import { Rates } from './rates.ts';
 import { UNIT, type Channel } from './schema.ts';
 import type { ChannelParts } from './source.ts';
 

@@ -4,8 +4,8 @@ import { sleep } from '../../base/clock.ts';
 import { isSameKey, newId } from '../../base/ids.ts';
 import { readBounded } from '../../base/read-bounded.ts';
 import { messageOf, Refusal } from '../../base/refusal.ts';
-import { OverRate } from './guards.ts';
 import { MAX_MESSAGE_BYTES, textOf, type Answer } from './intake.ts';
+import { OverRate } from './rates.ts';
 import { UNIT } from './schema.ts';
 import { secretOf, type ChannelParts, type SourceHost } from './source.ts';
 
