@@ -19,6 +19,7 @@ import { Questions } from './gate/questions.ts';
 import { NO_ORDERS, ordersSchema, StandingOrders } from './gate/standing-orders.ts';
 import { WriteLocks } from './gate/write-locks.ts';
 import { History } from './history/history.ts';
+import { WorkerClient } from './history/worker-client.ts';
 import { Listener } from './http/listener.ts';
 import { HttpServer } from './http/server.ts';
 import { Identities } from './keys/identities.ts';
@@ -30,10 +31,12 @@ import type { Policy } from './plane/policy.ts';
 import { Roster } from './plane/roster.ts';
 import { Router } from './plane/router.ts';
 import { Consent } from './registry/consent.ts';
+import { publishSchemas } from './registry/editor-schema.ts';
 import { Registries } from './registry/registries.ts';
 import { channelKind } from './rituals/channels/kind.ts';
 import { scheduleKind } from './rituals/schedules/kind.ts';
 import { workflowKind } from './rituals/workflows/kind.ts';
+import { AGENT_SETTINGS } from './runtimes/acp/presets/index.ts';
 import { AcpRuntime } from './runtimes/acp/runtime.ts';
 import { agentKind } from './runtimes/agent-kind.ts';
 import { Discovery } from './runtimes/discovery/discovery.ts';
@@ -114,14 +117,16 @@ async function openStores(
 ) {
   const home = { ...options.home, settingsFile: configFile ?? options.home.settingsFile };
   owned.use(lockHome(home));
-  // It takes a process of its own, and answers while the rest opens.
+  // A process and a thread, which start on another core while the rest opens.
   const keychainOpened = Keychain.open(home);
+  const historyThread = owned.use(new WorkerClient());
   await mkdir(home.workspace, { recursive: true });
   const mask = new Mask();
   const log = owned.use(openLog(home.logFile, mask));
   const bus = new Bus((error) => log.error({ err: error }, 'a listener failed'));
   const base = { home, env, bus, clock, log, mask };
 
+  await publishSchemas(KINDS, base);
   const questions = owned.use(new Questions(bus, clock));
   const consent = owned.use(await Consent.open({ ...base, questions }));
   const required = configFile !== undefined;
@@ -130,12 +135,15 @@ async function openStores(
   );
   const policy = (): Policy => settings.current.policy;
   const history = owned.use(
-    await History.open({
-      ...base,
-      file: home.database,
-      isPrivate: (namespace) => policy().namespace(namespace).metadataOnly,
-      limits: () => settings.current.historyLimits,
-    }),
+    await History.open(
+      {
+        ...base,
+        file: home.database,
+        isPrivate: (namespace) => policy().namespace(namespace).metadataOnly,
+        limits: () => settings.current.historyLimits,
+      },
+      historyThread,
+    ),
   );
   const ordersFile = await JsonFile.open(join(home.state, 'orders.json'), ordersSchema, NO_ORDERS);
 
@@ -168,7 +176,9 @@ async function buildCore(
   const threads = await Threads.open({ ...stores, spawner });
   const orders = new StandingOrders(stores.ordersFile, bus);
   const shared = { ...stores, roster, router, threads, orders };
-  const sessions = owned.use(new Sessions({ ...shared, locks: new WriteLocks(), toolsUrl }));
+  const sessions = owned.use(
+    new Sessions({ ...shared, locks: new WriteLocks(), agentSettings: AGENT_SETTINGS, toolsUrl }),
+  );
   return { ...shared, events, acp, spawner, models, discovery, sessions };
 }
 

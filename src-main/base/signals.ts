@@ -10,8 +10,6 @@ export function onStopSignal(stop: () => void): void {
   process.on('SIGXFSZ', () => undefined);
   let stopping = false;
   for (const signal of STOP_SIGNALS) {
-    // electron-store brings a listener that raises the signal again, which would count as a second.
-    process.removeAllListeners(signal);
     process.on(signal, () => {
       if (stopping) process.exit(SIGNAL_EXIT_BASE + constants.signals[signal]);
       stopping = true;

@@ -9,14 +9,16 @@ import { setStartAtLogin, startsAtLogin } from './start-at-login.ts';
 export class DesktopOptions implements Disposable {
   readonly #home: Home;
   readonly #preferences: Preferences;
-  #stayAwake: boolean;
   #working = false;
   #blocker?: number;
 
   constructor(home: Home, preferences: Preferences) {
     this.#home = home;
     this.#preferences = preferences;
-    this.#stayAwake = preferences.get('stayAwake') === true;
+  }
+
+  get #stayAwake(): boolean {
+    return this.#preferences.value.stayAwake === true;
   }
 
   read(): Options {
@@ -26,8 +28,7 @@ export class DesktopOptions implements Disposable {
   async change({ startAtLogin, stayAwake }: Partial<Options>): Promise<void> {
     if (startAtLogin !== undefined) await setStartAtLogin(this.#home, startAtLogin);
     if (stayAwake === undefined) return;
-    this.#preferences.set('stayAwake', stayAwake);
-    this.#stayAwake = stayAwake;
+    await this.#preferences.update((known) => ({ ...known, stayAwake }));
     this.#holdSleep(stayAwake && this.#working);
   }
 

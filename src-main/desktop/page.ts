@@ -1,6 +1,7 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { app, net, protocol, session, shell, type IpcMainEvent } from 'electron';
+import { app, protocol, session, shell, type IpcMainEvent } from 'electron';
+import { lookup as mediaTypeOf } from 'mrmime';
 import { packageRoot } from '../base/programs.ts';
 import { reportFailure } from './dialogs.ts';
 
@@ -8,7 +9,7 @@ const SCHEME = 'app';
 const PAGE_ORIGIN = `${SCHEME}://flotilla`;
 export const PAGE_URL = `${PAGE_ORIGIN}/index.html`;
 
-const PAGE_FILES = pathToFileURL(join(packageRoot, 'out', 'renderer')).href;
+const PAGE_FILES = join(packageRoot, 'out', 'renderer');
 
 /** The page shows what agents wrote, so it may run only our scripts and may reach nothing. */
 const CONTENT_POLICY = [
@@ -69,14 +70,15 @@ export function servePage(): void {
   defaultSession.setSpellCheckerLanguages([]);
 
   protocol.handle(SCHEME, async (request) => {
-    // A parsed path has no `..` left in it, unless one is escaped.
+    // A parsed path has no `..` left in it, unless one is escaped or follows a backslash.
     const { pathname } = new URL(request.url);
-    if (!request.url.startsWith(`${PAGE_ORIGIN}/`) || pathname.includes('%')) {
+    if (!request.url.startsWith(`${PAGE_ORIGIN}/`) || /[%\\]/.test(pathname)) {
       return new Response(null, { status: 404 });
     }
-    const file = await net.fetch(PAGE_FILES + pathname);
-    const headers = new Headers(file.headers);
-    headers.set('content-security-policy', CONTENT_POLICY);
-    return new Response(file.body, { headers });
+    const headers = {
+      'content-type': mediaTypeOf(pathname) ?? 'application/octet-stream',
+      'content-security-policy': CONTENT_POLICY,
+    };
+    return new Response(await readFile(join(PAGE_FILES, pathname)), { headers });
   });
 }

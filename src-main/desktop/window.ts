@@ -2,16 +2,17 @@ import { join } from 'node:path';
 import { BrowserWindow, nativeTheme, screen, type Rectangle } from 'electron';
 import { packageRoot, resourcePath } from '../base/programs.ts';
 import { PAGE_URL } from './page.ts';
-import type { Preferences } from './preferences.ts';
+import { remember, type Preferences } from './preferences.ts';
 
 const FIRST_SIZE = { width: 1240, height: 800 };
 const LEAST_SIZE = { minWidth: 760, minHeight: 480 };
 const BACKGROUND = { light: '#ffffff', dark: '#131417' };
 
 /** The one window. Closing it frees the page; the fleet runs on. */
-export class MainWindow implements Disposable {
+export class MainWindow implements AsyncDisposable {
   readonly #preferences: Preferences;
   #window?: BrowserWindow;
+  #placementSaved?: Promise<void>;
 
   constructor(preferences: Preferences) {
     this.#preferences = preferences;
@@ -35,12 +36,13 @@ export class MainWindow implements Disposable {
     return `${this.#window.webContents.getURL()}/`.startsWith(`${PAGE_URL}#${route}/`);
   }
 
-  [Symbol.dispose](): void {
+  async [Symbol.asyncDispose](): Promise<void> {
     this.#window?.close();
+    await this.#placementSaved;
   }
 
   #create(): BrowserWindow {
-    const last = this.#preferences.get('window');
+    const last = this.#preferences.value.window;
     const window = new BrowserWindow({
       ...(last && isOnScreen(last.bounds) ? last.bounds : FIRST_SIZE),
       ...LEAST_SIZE,
@@ -58,7 +60,7 @@ export class MainWindow implements Disposable {
     if (last?.maximized) window.maximize();
     window.on('close', () => {
       const placement = { bounds: window.getNormalBounds(), maximized: window.isMaximized() };
-      this.#preferences.set('window', placement);
+      this.#placementSaved = remember(this.#preferences, { window: placement });
     });
     window.on('closed', () => {
       this.#window = undefined;

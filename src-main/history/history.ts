@@ -89,8 +89,7 @@ export class History implements AsyncDisposable {
   }
 
   /** Work that the last run left unfinished reads `interrupted` from here on. */
-  static async open(parts: HistoryParts): Promise<History> {
-    const worker = new WorkerClient();
+  static async open(parts: HistoryParts, worker = new WorkerClient()): Promise<History> {
     try {
       const notice = await worker.call('open', parts.file, parts.clock.now());
       const history = new History(parts, worker);

@@ -1,6 +1,9 @@
 import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { Home } from '../base/home.ts';
+import type { Log } from '../base/log.ts';
+import { messageOf } from '../base/refusal.ts';
 
 const FOLDER = '.schemas';
 
@@ -14,12 +17,20 @@ export function schemaComment(unit: string): string {
   return `# yaml-language-server: $schema=../${FOLDER}/${unit}.json\n`;
 }
 
-/** The schema belongs to this version of Flotilla, so it keeps itself out of git. */
-export async function publishSchema(
-  workspace: string,
-  unit: string,
-  schema: z.ZodType,
+/** Only editors need the schemas, so a failure is no more than logged. */
+export async function publishSchemas(
+  kinds: readonly { readonly unit: string; readonly schema: z.ZodType }[],
+  { home, log }: { readonly home: Home; readonly log: Log },
 ): Promise<void> {
+  for (const { unit, schema } of kinds) {
+    await publishSchema(home.workspace, unit, schema).catch((error: unknown) =>
+      log.warn(`Cannot publish the schema of ${unit}: ${messageOf(error)}`),
+    );
+  }
+}
+
+/** The schema belongs to this version of Flotilla, so it keeps itself out of git. */
+async function publishSchema(workspace: string, unit: string, schema: z.ZodType): Promise<void> {
   const folder = join(workspace, FOLDER);
   const whole = jsonSchemaOf(schema);
   const ofFile = { ...whole, required: whole.required?.filter((field) => field !== 'name') };

@@ -130,6 +130,7 @@ export function withoutLoneCr(text: string): string {
 }
 
 export function hasTooManyItems(text: string): boolean {
+  if (text.length <= MAX_ITEMS) return false;
   const signs = new Lexer().lex(withoutLoneCr(text)).filter((token) => ITEM_SIGNS.has(token));
   return signs.drop(MAX_ITEMS).next().done !== true;
 }

@@ -1,6 +1,5 @@
-import { Refusal, messageOf } from '../base/refusal.ts';
+import { Refusal } from '../base/refusal.ts';
 import type { Secrets } from '../keys/secrets.ts';
-import { publishSchema } from './editor-schema.ts';
 import type { Named } from './entry-file.ts';
 import type { Adapter, Kind, KindParts } from './kind.ts';
 import { OpenKind } from './open-kind.ts';
@@ -31,9 +30,6 @@ export class Registries implements AsyncDisposable {
       registries.#byUnit.set(
         kind.unit,
         opening.use(new OpenKind(kind, registry, adapter, parts.clock)),
-      );
-      await publishSchema(parts.home.workspace, kind.unit, kind.schema).catch((error: unknown) =>
-        parts.log.warn(`Cannot publish the schema of ${kind.unit}: ${messageOf(error)}`),
       );
     }
     registries.#owned.use(opening.move());

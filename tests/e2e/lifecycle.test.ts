@@ -81,7 +81,7 @@ test('a stop signal quits without asking, and leaves no process', async () => {
   await expect.poll(() => survivors(processes)).toEqual([]);
 });
 
-test('when the port is taken the window offers another, which is remembered', async () => {
+test('when the port is taken the window offers another, remembered with its size', async () => {
   await using squatter = createServer().listen(0, '127.0.0.1');
   await once(squatter, 'listening');
   const taken = (squatter.address() as AddressInfo).port;
@@ -97,11 +97,16 @@ test('when the port is taken the window offers another, which is remembered', as
   await offer.click();
   await offer.waitFor({ state: 'detached' });
   expect((await fetch(`http://127.0.0.1:${offered}/health`)).ok).toBe(true);
+  await first.app.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0]!.setSize(900, 600),
+  );
+  await expect.poll(() => first.page.evaluate('outerWidth')).toBe(900);
   await first.tray.choose('Quit');
   await expect.poll(first.exitCode).toBe(0);
 
   await using second = await launchApp({ desktop, home, args: [] });
   expect(second.port).toBe(offered);
+  await expect.poll(() => second.page.evaluate('outerWidth')).toBe(900);
 });
 
 test('a home that `serve` holds is refused in a dialog, and its fleet runs on', async () => {
