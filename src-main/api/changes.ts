@@ -5,15 +5,24 @@ import type { ApiParts } from './parts.ts';
 import { forOperator } from './procedure.ts';
 import type { Topic } from './views.ts';
 
+type Mark = (topics: readonly Topic[]) => void;
+type TopicsByEvent = Partial<Record<keyof Events, readonly Topic[]>>;
+
 /** However busy the fleet, a reader is told no more often than this. */
 const QUIET_MS = 80;
 /** Programs hand over work faster than anybody reads, so past this many facts the rest wait. */
 const FACTS_BEFORE_FLOOD = 50;
 const FLOOD_MS = 1000;
 
+/** An entry's row shows its recent runs, queued ones included. */
 const WORK: readonly Topic[] = ['lobby', 'status', 'registries'];
-const FACTS_OF_WORK = ['refused', 'queued', 'started', 'ended'] as const;
-
+/** These can come in a flood. */
+const TOPICS_OF_WORK = {
+  'delegation.refused': ['lobby'],
+  'delegation.queued': WORK,
+  'delegation.started': WORK,
+  'delegation.ended': WORK,
+} as const satisfies TopicsByEvent;
 /** Who is here decides whom a ritual reaches. */
 const ROSTER: readonly Topic[] = ['lobby', 'registries'];
 
@@ -35,7 +44,7 @@ const TOPICS_OF = {
   'registry.status': ['registries'],
   'configuration.changed': ['registries'],
   'preset.changed': ['presets'],
-} as const satisfies Partial<Record<keyof Events, readonly Topic[]>>;
+} as const satisfies TopicsByEvent;
 
 export const changes = forOperator
   .route({
@@ -50,17 +59,19 @@ export const changes = forOperator
 async function* watch({ bus, clock }: ApiParts, signal?: AbortSignal): AsyncGenerator<Topic[]> {
   const stale = new Set<Topic>();
   let wake = (): void => undefined;
-  const mark = (topics: readonly Topic[]): void => {
+  const mark: Mark = (topics) => {
     if (stale.size === 0) wake();
     for (const topic of topics) stale.add(topic);
   };
 
   using subscriptions = new DisposableStack();
-  for (const [event, topics] of Object.entries(TOPICS_OF)) {
-    subscriptions.use(bus.on(event as keyof typeof TOPICS_OF, () => mark(topics)));
-  }
-  const flood = subscriptions.use(throttled(clock, () => mark(WORK)));
-  for (const fact of FACTS_OF_WORK) subscriptions.use(bus.on(`delegation.${fact}`, flood.tell));
+  const follow = (table: TopicsByEvent, onEvent: Mark): void => {
+    for (const [event, topics] of Object.entries(table)) {
+      subscriptions.use(bus.on(event as keyof Events, () => onEvent(topics)));
+    }
+  };
+  follow(TOPICS_OF, mark);
+  follow(TOPICS_OF_WORK, subscriptions.use(throttled(clock, mark)).mark);
   subscriptions.use(
     bus.on('session.transcribed', ({ entry }) => mark([`transcript:${entry.session}`])),
   );
@@ -77,17 +88,20 @@ async function* watch({ bus, clock }: ApiParts, signal?: AbortSignal): AsyncGene
 }
 
 /** Passes on the first facts of each second, and the rest as one at its end. */
-function throttled(clock: Clock, told: () => void): Disposable & { readonly tell: () => void } {
+function throttled(clock: Clock, mark: Mark): Disposable & { readonly mark: Mark } {
+  const heldBack = new Set<readonly Topic[]>();
   let facts = 0;
   let second: Disposable | undefined;
   const endSecond = (): void => {
-    if (facts > FACTS_BEFORE_FLOOD) told();
+    for (const topics of heldBack) mark(topics);
+    heldBack.clear();
     facts = 0;
   };
   return {
-    tell: (): void => {
+    mark: (topics): void => {
       if (++facts === 1) second = clock.after(FLOOD_MS, endSecond);
-      if (facts <= FACTS_BEFORE_FLOOD) told();
+      if (facts <= FACTS_BEFORE_FLOOD) mark(topics);
+      else heldBack.add(topics);
     },
     [Symbol.dispose]: () => second?.[Symbol.dispose](),
   };

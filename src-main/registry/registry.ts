@@ -71,7 +71,8 @@ export class Registry<Entry extends Named> implements AsyncDisposable {
   ): Promise<Registry<Entry>> {
     const registry = new Registry(kind, parts, await Approvals.open(kind, parts.home));
     await mkdir(registry.folder, { recursive: true });
-    registry.#owned.use(await watchFolder(registry.folder, () => void registry.reload()));
+    const reload = (): void => void registry.reload();
+    registry.#owned.use(await watchFolder(registry.folder, reload, parts.home.workspace));
     await registry.reload();
     registry.#opened = true;
     return registry;

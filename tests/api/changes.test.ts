@@ -2,7 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { DialIn } from '../support/dial-in.ts';
 import { startTestFleet } from '../support/fleet.ts';
 
-test('a reader that follows a flood of work ends with its last state', async () => {
+test('a reader that follows a flood of refusals ends with the last, and reads no registry', async () => {
   const { operator, url } = await startTestFleet();
   const identity = { name: 'lead', namespace: 'local', type: 'primary' } as const;
   using lead = await DialIn.register(url, {
@@ -14,8 +14,10 @@ test('a reader that follows a flood of work ends with its last state', async () 
   const changes = await operator.changes(undefined, { signal: leaving.signal });
   await changes.next();
   let latest: string | undefined;
+  const named = new Set<string>();
   void (async () => {
     for await (const topics of changes) {
+      for (const topic of topics) named.add(topic);
       if (topics.includes('lobby')) latest = (await operator.lobby()).events[0]?.detail;
     }
   })();
@@ -24,4 +26,5 @@ test('a reader that follows a flood of work ends with its last state', async () 
   await expect.poll(() => latest).toContain('nobody');
   await lead.delegate('the-last');
   await expect.poll(() => latest).toContain('the-last');
+  expect([...named]).not.toContain('registries');
 });

@@ -4,12 +4,11 @@ import { expect, onTestFinished, test } from 'vitest';
 import { watchFolder } from '../../src-main/base/watch.ts';
 import { temporaryFolder } from '../support/folder.ts';
 
-async function watching(folder: string) {
+async function watching(folder: string, quietTop?: string) {
   const file = join(folder, 'a');
   const seen: (string | undefined)[] = [];
-  const watcher = await watchFolder(folder, () => {
-    seen.push(fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
-  });
+  const note = () => seen.push(fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : undefined);
+  const watcher = await watchFolder(folder, note, quietTop);
   onTestFinished(() => watcher[Symbol.asyncDispose]());
   const sees = (text?: string) =>
     expect.poll(() => seen.slice(-1), { interval: 5 }).toEqual([text]);
@@ -50,6 +49,19 @@ test('follows a folder that comes late, goes, and is replaced at once', async ()
     fs.mkdirSync(folder, { recursive: true });
     for (let count = 0; count < 6; count++) await save(`${round} ${count}`);
   }
+});
+
+test('follows a folder whose parent is swapped, without the poll', async () => {
+  const root = await temporaryFolder();
+  const parent = join(root, 'parent');
+  const folder = join(parent, 'folder');
+  fs.mkdirSync(folder, { recursive: true });
+  const { save } = await watching(folder, parent);
+  fs.unwatchFile(folder);
+  fs.renameSync(parent, join(root, 'old'));
+  fs.mkdirSync(folder, { recursive: true });
+  await save('swapped');
+  await save('and followed');
 });
 
 test('sees an edit to the target of a link', async () => {
