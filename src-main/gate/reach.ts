@@ -3,9 +3,8 @@ import type { Call } from './call.ts';
 import { operandsIfHarmless } from './harmless.ts';
 import { isInside } from './paths.ts';
 
-/** An edit here runs commands later, or changes an agent's rights, so it is never a plain edit. */
-const TOOL_SETTINGS =
-  /^(\.(git|claude|codex|gemini|qwen|opencode|husky|vscode|envrc|env|mcp\.json)|opencode\.jsonc?)$/i;
+/** An edit here runs commands later, so it is never a plain edit. */
+const TOOL_SETTINGS = ['.git', '.husky', '.vscode', '.envrc', '.env'];
 /** Git takes any folder with this file for a repository, and runs what its `config` names. */
 const REPOSITORY_MARK = /^HEAD$/i;
 /** In the arguments of a search that names no path: a pattern that starts or climbs outside. */
@@ -20,8 +19,15 @@ export interface Reach {
   readonly inside: boolean;
 }
 
-/** `locate` turns a path, which may be relative to the folder, into a real and absolute one. */
-export function reachOf(call: Call, locate: (path: string) => string): Reach {
+/**
+ * `locate` turns a path, which may be relative to the folder, into a real and absolute one.
+ * `agentSettings` names the files and folders in which an edit could change an agent's rights.
+ */
+export function reachOf(
+  call: Call,
+  locate: (path: string) => string,
+  agentSettings: readonly string[],
+): Reach {
   const folder = locate('.');
   const operands =
     call.command === undefined || call.opaque ? undefined : operandsIfHarmless(call.command);
@@ -55,9 +61,10 @@ export function reachOf(call: Call, locate: (path: string) => string): Reach {
     }
     case 'edit': {
       const parts = paths.flatMap((path) => path.slice(folder.length).split(sep));
+      const settings = [...TOOL_SETTINGS, ...agentSettings];
       const plain =
         paths.length > 0 &&
-        !parts.some((part) => TOOL_SETTINGS.test(part)) &&
+        !parts.some((part) => settings.includes(part.toLowerCase())) &&
         !paths.some((path) => REPOSITORY_MARK.test(basename(path)));
       return { effect: 'edits', paths, inside: inside && plain };
     }

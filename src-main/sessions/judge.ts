@@ -45,9 +45,10 @@ export class Judge {
   }
 
   judge(call: Call): Judgement {
-    const { home, orders, mask } = this.#parts;
+    const { home, orders, mask, agentSettings } = this.#parts;
     const { id, agent, cwd } = this.#session;
-    const reach = reachOf(call, (path) => (agent.guest ? path : realPathOf(cwd, path)));
+    const locate = (path: string): string => (agent.guest ? path : realPathOf(cwd, path));
+    const reach = reachOf(call, locate, agentSettings);
     const { paths } = reach;
     // A guest has no folder here for a call to be inside.
     const covers = mask.text(grantFor(call, agent.guest ? { ...reach, inside: false } : reach));

@@ -21,6 +21,8 @@ export interface SessionParts {
   readonly locks: WriteLocks;
   readonly orders: StandingOrders;
   readonly questions: Questions;
+  /** The files and folders from which agents take a project's settings. */
+  readonly agentSettings: readonly string[];
   /** The address of `/mcp`, while a port is open. */
   readonly toolsUrl: () => string | undefined;
 }

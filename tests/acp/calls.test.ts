@@ -90,5 +90,5 @@ test.each([
   ['move', { path: 'a', destination: '/elsewhere/a' }],
 ] as const)('%s with %o reaches outside the folder', (kind, rawInput) => {
   const call = describeCall(undefined, { toolCallId: 'a', kind, rawInput }, { cwd: CWD });
-  expect(reachOf(call, (path) => resolve(CWD, path)).inside).toBe(false);
+  expect(reachOf(call, (path) => resolve(CWD, path), []).inside).toBe(false);
 });

@@ -94,7 +94,7 @@ test('in bash, a command that passes unasked changes nothing and shows nothing f
       paths: [],
       diffs: [],
     } as const;
-    const reach = reachOf(call, (path) => realPathOf(work, path));
+    const reach = reachOf(call, (path) => realPathOf(work, path), []);
     return rule('read-only', reach, false) === 'allow';
   };
   await fc.assert(

@@ -7,7 +7,7 @@ import type { Approval, Call } from '../../src-main/gate/call.ts';
 import { operandsIfHarmless } from '../../src-main/gate/harmless.ts';
 import { reachOf } from '../../src-main/gate/reach.ts';
 import { rule } from '../../src-main/gate/rights.ts';
-import { PRESETS } from '../../src-main/runtimes/acp/presets/index.ts';
+import { AGENT_SETTINGS } from '../../src-main/runtimes/acp/presets/index.ts';
 import { realPathOf } from '../../src-main/sessions/real-path.ts';
 import { temporaryFolder } from '../support/folder.ts';
 
@@ -30,18 +30,23 @@ async function ruling(approval: Approval, call: Partial<Call>, ownWorktree = fal
   symlinkSync(join(root, 'not-yet'), join(cwd, 'dangling'));
   return rule(
     approval,
-    reachOf(callOf(call), (path) => realPathOf(cwd, path)),
+    reachOf(callOf(call), (path) => realPathOf(cwd, path), AGENT_SETTINGS),
     ownWorktree,
   );
 }
 
-test.each(Object.values(PRESETS))(
-  "an edit of $title's settings in the folder is never a plain edit",
-  async ({ discovery }) => {
-    const paths = [`.${discovery.program}/settings.json`];
-    expect(await ruling('edits', { kind: 'edit', paths })).toBe('ask');
-  },
-);
+test.each([
+  '.claude/settings.json',
+  '.mcp.json',
+  '.codex/config.toml',
+  '.Gemini/settings.json',
+  '.qwen/settings.json',
+  '.opencode/plugin/a.js',
+  'src/opencode.json',
+  'opencode.jsonc',
+])("an edit of an agent's settings, %s, is never a plain edit", async (path) => {
+  expect(await ruling('edits', { kind: 'edit', paths: [path] })).toBe('ask');
+});
 
 test.each([
   'ls -la',

@@ -13,6 +13,7 @@ export const claude: Preset = {
     file: '@agentclientprotocol/claude-agent-acp/dist/index.js',
     args: [],
   },
+  settingsFiles: ['.claude', '.mcp.json'],
   inherit: [/^CLAUDE_CONFIG_DIR$/],
   env: () => ({ DISABLE_AUTOUPDATER: '1', CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' }),
   sessionMeta: (given, cwd) => ({

@@ -40,6 +40,7 @@ export const codex: Preset = {
     file: '@agentclientprotocol/codex-acp/dist/index.js',
     args: [],
   },
+  settingsFiles: ['.codex'],
   inherit: [/^CODEX_HOME$/],
   env(wiring) {
     const given = givenSettings(wiring, 'CODEX_CONFIG', { features: table, hooks: table });

@@ -20,6 +20,7 @@ export const gemini: Preset = {
     args: ['--acp'],
     preload: programPath('gemini-preload'),
   },
+  settingsFiles: ['.gemini'],
   inherit: [/^GEMINI_CLI_(HOME|SYSTEM_\w+_PATH)$/, /^GOOGLE_CLOUD_(PROJECT|LOCATION)$/],
   env: () => ({ GEMINI_CLI_NO_RELAUNCH: 'true' }),
   gateFault: ({ heardFromInside }) =>

@@ -10,3 +10,6 @@ export const PRESETS = { claude, codex, gemini, opencode, qwen } satisfies Recor
 export type PresetName = keyof typeof PRESETS;
 
 export const PRESET_NAMES = Object.keys(PRESETS) as PresetName[];
+
+/** The gate guards them against every agent, since one may edit another's. */
+export const AGENT_SETTINGS = Object.values(PRESETS).flatMap(({ settingsFiles }) => settingsFiles);

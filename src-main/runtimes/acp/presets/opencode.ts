@@ -17,6 +17,7 @@ export const opencode: Preset = {
     file: `opencode-${BUILD}/bin/opencode${WINDOWS ? '.exe' : ''}`,
     args: ['acp'],
   },
+  settingsFiles: ['.opencode', 'opencode.json', 'opencode.jsonc'],
   inherit: [/^OPENCODE_CONFIG(_DIR)?$/],
   env(wiring) {
     const shape = { plugin: z.array(z.unknown()).default([]) };

@@ -48,7 +48,7 @@ export interface Witnesses {
   readonly heardFromInside: boolean;
 }
 
-/** What is particular to one vendor's agent. Its pins are in `resources/adapters/NAME/`. */
+/** What is particular to one vendor's agent. `scripts/pin-adapter.ts` makes its pins. */
 export interface Preset extends Dialect {
   readonly title: string;
   readonly adapter: {
@@ -59,6 +59,8 @@ export interface Preset extends Dialect {
     /** A module of ours to load first. */
     readonly preload?: string;
   };
+  /** The files and folders, in lower case, from which it takes a project's settings. */
+  readonly settingsFiles: readonly string[];
   /** The user's variables that it needs to find its own settings and login. Never a key. */
   readonly inherit: readonly RegExp[];
   /** Set last, since the gate may depend on them. */

@@ -17,6 +17,7 @@ export const qwen: Preset = {
     file: '@qwen-code/qwen-code/cli.js',
     args: ['--acp', '--approval-mode', 'default'],
   },
+  settingsFiles: ['.qwen'],
   inherit: [/^QWEN_(HOME|CODE_SYSTEM_SETTINGS_PATH)$/],
   env: () => ({
     // An ask rule for each tool by name, as it has no wildcard; and no hooks, as one can approve a call.
