@@ -1,4 +1,5 @@
 import type {
+  ContentBlock,
   PermissionOptionKind,
   RequestPermissionRequest,
   RequestPermissionResponse,
@@ -26,25 +27,36 @@ export class Reporter {
   readonly #host: DriverHost;
   readonly #stopped: AbortSignal;
   #usage: Usage = {};
+  /** Of the latest words, unless a call or a prompt has come since and so ended their paragraph. */
+  #messageId?: string | null;
 
   constructor(host: DriverHost, cwd: string, dialect: Dialect, stopped: AbortSignal) {
     this.#host = host;
     this.#stopped = stopped;
     this.background = new BackgroundWatch(dialect.hook?.program);
     this.calls = new Calls(cwd, dialect, (update) => {
+      this.#messageId = undefined;
       this.background.note(update);
       host.report(update);
     });
+  }
+
+  turnStarted(): void {
+    this.#messageId = undefined;
+    this.calls.turnStarted();
   }
 
   updated(update: SessionUpdate): void {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
       case 'agent_thought_chunk': {
-        const { content, sessionUpdate } = update;
+        const { content, sessionUpdate, messageId } = update;
         const role = sessionUpdate === 'agent_message_chunk' ? 'message' : 'thought';
-        const text = content.type === 'text' ? content.text : `[${content.type}]`;
-        if (text !== '') this.#host.report({ type: 'text', role, text });
+        const text = textOf(content);
+        if (text !== '') {
+          const gap = role === 'message' ? this.#gapBefore(messageId) : '';
+          this.#host.report({ type: 'text', role, text: gap + text });
+        }
         this.countTokens(update._meta);
         break;
       }
@@ -107,10 +119,24 @@ export class Reporter {
     return verdict;
   }
 
+  /** A change of id starts a new message, which must not run on from the last. */
+  #gapBefore(messageId?: string | null): string {
+    const isAnother = messageId && this.#messageId && messageId !== this.#messageId;
+    this.#messageId = messageId;
+    return isAnother ? '\n\n' : '';
+  }
+
   #used(change: Usage): void {
     this.#usage = { ...this.#usage, ...change };
     this.#host.report({ type: 'usage', usage: this.#usage });
   }
+}
+
+function textOf(content: ContentBlock): string {
+  if (content.type === 'text') return content.text;
+  if (content.type === 'resource_link') return `[${content.name}](${content.uri})`;
+  if (content.type !== 'resource') return `[${content.type}]`;
+  return 'text' in content.resource ? content.resource.text : `[${content.resource.uri}]`;
 }
 
 function unless(withdrawn: AbortSignal, ask: () => Promise<Verdict>): Promise<Verdict> {
