@@ -154,7 +154,9 @@ export class TelegramSource implements Source {
 /**
  * With `sender_chat`, `from` is a stand-in. The group's own name is an anonymous administrator's;
  * any other is a channel's, whose posts arrive whether or not their author is in the group.
+ * Anyone may write to a channel's direct messages, which look like a group.
  */
 function isFromMember({ chat, from, sender_chat: sender }: Message): boolean {
+  if (chat.is_direct_messages) return false;
   return sender ? sender.id === chat.id : from?.is_bot === false;
 }
