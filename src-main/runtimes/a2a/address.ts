@@ -8,7 +8,7 @@ const CARD_PATH = '.well-known/agent-card.json';
 const FIT_FOR_A_HEADER = /^[ -~]+$/;
 
 /** Where an endpoint is, with the references in its entry filled in. */
-export interface Address {
+export interface EndpointAddress {
   /** Its card. This is the one origin that gets the credential. */
   readonly url: URL;
   readonly credential?: { readonly header: string; readonly value: string };
@@ -21,7 +21,7 @@ export interface AddressParts {
   readonly mask: Mask;
 }
 
-export function addressOf(entry: EndpointEntry, parts: AddressParts): Address {
+export function addressOf(entry: EndpointEntry, parts: AddressParts): EndpointAddress {
   const url = requireHttpUrl(parts.expandFor(entry, entry.url));
   if (!url.pathname.endsWith('.json')) url.pathname = url.pathname.replace(/\/?$/, `/${CARD_PATH}`);
   return { url, credential: credentialOf(entry, parts), mayRoam: entry.trust === 'trusted' };
@@ -30,7 +30,7 @@ export function addressOf(entry: EndpointEntry, parts: AddressParts): Address {
 function credentialOf(
   entry: EndpointEntry,
   { expandFor, mask }: AddressParts,
-): Address['credential'] {
+): EndpointAddress['credential'] {
   const { bearer, apiKey, header = API_KEY_HEADER } = entry.auth ?? {};
   const reference = bearer ?? apiKey;
   if (reference === undefined) return undefined;

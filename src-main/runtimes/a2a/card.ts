@@ -2,7 +2,7 @@ import type { AgentCard } from '@a2a-js/sdk';
 import { excerpt } from '../../base/truncate.ts';
 import type { Profile } from '../../plane/member.ts';
 import type { Findings } from '../../registry/kind.ts';
-import type { Connection } from './connection.ts';
+import type { EndpointConnection } from './connection.ts';
 import type { EndpointEntry } from './schema.ts';
 
 /** Skills become labels, which every roster listing carries. */
@@ -27,7 +27,7 @@ export function profileOf(entry: EndpointEntry, card: AgentCard): Profile {
   };
 }
 
-export function findingsOf({ card, client, streams }: Connection): Findings {
+export function findingsOf({ card, client, streams }: EndpointConnection): Findings {
   const facts = Object.entries({
     Name: card.name,
     Description: card.description,

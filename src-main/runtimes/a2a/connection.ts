@@ -10,7 +10,7 @@ import type { Clock } from '../../base/clock.ts';
 import { newId } from '../../base/ids.ts';
 import { messageOf, Refusal } from '../../base/refusal.ts';
 import { excerpt } from '../../base/truncate.ts';
-import type { Address } from './address.ts';
+import type { EndpointAddress } from './address.ts';
 import { checkOrigin, fetchFor } from './fetch.ts';
 
 const MAX_CARD_BYTES = 1024 * 1024;
@@ -18,10 +18,12 @@ const MAX_RESPONSE_BYTES = 8 * 1024 * 1024;
 const MAX_SKILLS = 500;
 const REST = 'HTTP+JSON';
 const BINDINGS = new Set(['JSONRPC', REST]);
+/** Before 0.3, or after 1.x. The SDK would speak 1.0 to these. */
+const FOREIGN_VERSION = /^(0\.[012]|[2-9])(\.|$)/;
 /** Protocol 0.3 needs this on the resolver and on each transport. */
 const legacyCompat = { enabled: true };
 
-export interface Connection {
+export interface EndpointConnection {
   readonly card: AgentCard;
   readonly client: Client;
   readonly streams: boolean;
@@ -31,10 +33,10 @@ export interface Connection {
 
 /** Reads the card, and makes a client for it. Neither holds anything open. */
 export async function connect(
-  address: Address,
+  address: EndpointAddress,
   signal: AbortSignal,
   clock: Clock,
-): Promise<Connection> {
+): Promise<EndpointConnection> {
   const began = clock.monotonic();
   const card = await readCard(address, signal);
   const latencyMs = Math.round(clock.monotonic() - began);
@@ -56,7 +58,7 @@ export async function connect(
 }
 
 /** A card is often public, so only a call shows that the service is up and takes the credential. */
-export async function knock({ client }: Connection, signal: AbortSignal): Promise<void> {
+export async function knock({ client }: EndpointConnection, signal: AbortSignal): Promise<void> {
   try {
     await client.getTask({ tenant: '', id: newId() }, { signal });
   } catch (error) {
@@ -65,7 +67,7 @@ export async function knock({ client }: Connection, signal: AbortSignal): Promis
   }
 }
 
-async function readCard(address: Address, signal: AbortSignal): Promise<AgentCard> {
+async function readCard(address: EndpointAddress, signal: AbortSignal): Promise<AgentCard> {
   const fetchImpl = fetchFor(address, MAX_CARD_BYTES, signal);
   const resolver = new DefaultAgentCardResolver({ fetchImpl, legacyCompat });
   try {
@@ -79,12 +81,23 @@ async function readCard(address: Address, signal: AbortSignal): Promise<AgentCar
 }
 
 /** Those at the registered origin if there are any, since only they get the credential. */
-function usableInterfaces(card: AgentCard, address: Address): AgentCard['supportedInterfaces'] {
-  const spoken = card.supportedInterfaces.filter(
+function usableInterfaces(
+  card: AgentCard,
+  address: EndpointAddress,
+): AgentCard['supportedInterfaces'] {
+  const bound = card.supportedInterfaces.filter(
     ({ url, protocolBinding }) => URL.canParse(url) && BINDINGS.has(protocolBinding.toUpperCase()),
   );
-  if (spoken.length === 0) {
+  if (bound.length === 0) {
     throw new Refusal('unavailable', 'The card gives no JSON-RPC or HTTP+JSON address.');
+  }
+  const spoken = bound.filter(({ protocolVersion }) => !FOREIGN_VERSION.test(protocolVersion));
+  if (spoken.length === 0) {
+    const offered = excerpt(bound.map(({ protocolVersion }) => protocolVersion).join(', '));
+    throw new Refusal(
+      'unavailable',
+      `The agent speaks A2A ${offered}; Flotilla speaks 1.0 and 0.3.`,
+    );
   }
   const atHome = spoken.filter(({ url }) => new URL(url).origin === address.url.origin);
   if (atHome.length > 0) return atHome;

@@ -7,7 +7,7 @@ import { truncate } from '../../base/truncate.ts';
 import type { Questions } from '../../gate/questions.ts';
 import type { Delegation, Report } from '../../plane/delegation.ts';
 import type { Router } from '../../plane/router.ts';
-import type { Connection } from './connection.ts';
+import type { EndpointConnection } from './connection.ts';
 import { isOutage } from './fetch.ts';
 import type { RemoteTask } from './task.ts';
 
@@ -18,7 +18,7 @@ const FAREWELL_MS = 1000;
 const FAILURES = new Set<Report['status']>(['failed', 'target_disconnected']);
 const EMPTY_REPLY = 'Go ahead.';
 
-export interface ErrandParts {
+export interface ErrandsParts {
   readonly router: Router;
   readonly questions: Questions;
   readonly clock: Clock;
@@ -27,19 +27,19 @@ export interface ErrandParts {
 }
 
 /** What a piece of work keeps of its endpoint, whatever becomes of the entry. */
-export interface Destination {
-  readonly connection: Promise<Connection>;
+export interface ErrandEndpoint {
+  readonly connection: Promise<EndpointConnection>;
   readonly timeoutSecs: number;
   readonly failed: (report: Report) => void;
 }
 
 /** The delegations that are out at remote agents. */
 export class Errands implements AsyncDisposable {
-  readonly #parts: ErrandParts;
+  readonly #parts: ErrandsParts;
   readonly #out = new Map<Delegation, { unwanted: AbortController; over: Promise<void> }>();
   readonly #abandoned = new AbortController();
 
-  constructor(parts: ErrandParts) {
+  constructor(parts: ErrandsParts) {
     this.#parts = parts;
   }
 
@@ -48,7 +48,7 @@ export class Errands implements AsyncDisposable {
     return this.#abandoned.signal;
   }
 
-  start(work: Delegation, destination: Destination): void {
+  start(work: Delegation, destination: ErrandEndpoint): void {
     const unwanted = new AbortController();
     const over = this.#run(work, destination, unwanted.signal).finally(() =>
       this.#out.delete(work),
@@ -66,7 +66,7 @@ export class Errands implements AsyncDisposable {
     await Promise.all(this.#out.values().map(({ over }) => over));
   }
 
-  async #run(work: Delegation, destination: Destination, unwanted: AbortSignal): Promise<void> {
+  async #run(work: Delegation, destination: ErrandEndpoint, unwanted: AbortSignal): Promise<void> {
     const { router, clock, mask, log } = this.#parts;
     const end = (given: Report): void => {
       const report = mask.data(given);

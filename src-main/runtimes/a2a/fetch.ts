@@ -1,6 +1,6 @@
 import { boundedResponse } from '../../base/bounded-response.ts';
 import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
-import type { Address } from './address.ts';
+import type { EndpointAddress } from './address.ts';
 
 const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
@@ -14,7 +14,11 @@ const OUTAGE = new Set([429, 502, 503, 504]);
  * The only way to an endpoint. It follows redirects itself, so as to judge each hop's origin,
  * and fails with an `unreachable` refusal where another try might succeed.
  */
-export function fetchFor(address: Address, maxBytes: number, signal?: AbortSignal): typeof fetch {
+export function fetchFor(
+  address: EndpointAddress,
+  maxBytes: number,
+  signal?: AbortSignal,
+): typeof fetch {
   return async (input, init) => {
     let url = new URL(input instanceof Request ? input.url : input);
     for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
@@ -39,7 +43,7 @@ export function isOutage(error: unknown): boolean {
   return error instanceof Refusal && error.kind === 'unreachable';
 }
 
-export function checkOrigin({ url: registered, mayRoam }: Address, url: URL): void {
+export function checkOrigin({ url: registered, mayRoam }: EndpointAddress, url: URL): void {
   if (mayRoam || url.origin === registered.origin) return;
   throw new Refusal(
     'denied',
@@ -48,7 +52,7 @@ export function checkOrigin({ url: registered, mayRoam }: Address, url: URL): vo
   );
 }
 
-async function fetchOnce(address: Address, url: URL, init: RequestInit): Promise<Response> {
+async function fetchOnce(address: EndpointAddress, url: URL, init: RequestInit): Promise<Response> {
   checkOrigin(address, url);
   const { credential } = address;
   const headers = new Headers(init.headers);
@@ -62,7 +66,7 @@ async function fetchOnce(address: Address, url: URL, init: RequestInit): Promise
   }
 }
 
-function refusalIn({ status }: Response, url: URL, address: Address): Refusal | undefined {
+function refusalIn({ status }: Response, url: URL, address: EndpointAddress): Refusal | undefined {
   const answer = `${url.host} answered ${status}.`;
   if (OUTAGE.has(status)) return new Refusal('unreachable', answer);
   if (!REFUSED_CREDENTIAL.has(status)) return undefined;

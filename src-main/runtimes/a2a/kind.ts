@@ -2,17 +2,17 @@ import type { Bus } from '../../base/bus.ts';
 import { differs } from '../../base/raises.ts';
 import { logicalId } from '../../plane/identity.ts';
 import type { Roster } from '../../plane/roster.ts';
-import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../../registry/kind.ts';
+import type { EntryStatus, Findings, Kind, KindParts, Steward } from '../../registry/kind.ts';
 import { addressOf } from './address.ts';
 import { findingsOf } from './card.ts';
-import { Errands, type ErrandParts } from './errands.ts';
+import { Errands, type ErrandsParts } from './errands.ts';
 import { Patience } from './patience.ts';
 import { RemoteAgent } from './remote-agent.ts';
 import { endpointSchema, type EndpointEntry } from './schema.ts';
 
 const UNIT = 'a2a-endpoints';
 
-interface Needs extends ErrandParts {
+interface Needs extends ErrandsParts {
   readonly bus: Bus;
   readonly roster: Roster;
 }
@@ -30,7 +30,7 @@ export const endpointKind: Kind<EndpointEntry, Needs> = {
 };
 
 /** Keeps one remote agent for each entry that is in force. */
-class Endpoints implements Adapter<EndpointEntry> {
+class Endpoints implements Steward<EndpointEntry> {
   readonly #parts: Needs & KindParts<EndpointEntry>;
   readonly #errands: Errands;
   readonly #agents = new Map<string, RemoteAgent>();

@@ -2,7 +2,7 @@ import { TaskState, type Part, type StreamResponse, type TaskStatus } from '@a2a
 import { requireShallow } from '../../base/nesting.ts';
 import type { Report } from '../../plane/delegation.ts';
 
-export type News = NonNullable<StreamResponse['payload']>;
+export type TaskEvent = NonNullable<StreamResponse['payload']>;
 
 const ENDINGS: Partial<Record<TaskState, Report>> = {
   [TaskState.TASK_STATE_COMPLETED]: { status: 'completed' },
@@ -17,7 +17,7 @@ const WAITS_FOR_THE_PERSON = new Set([
 ]);
 
 /** What is known of one remote task, from streamed events and polled snapshots alike. */
-export class Progress {
+export class TaskProgress {
   /** Absent until the agent has named the task. */
   task?: { readonly taskId: string; readonly contextId: string };
   #status?: TaskStatus;
@@ -58,7 +58,7 @@ export class Progress {
     this.#answered = JSON.stringify(this.#status);
   }
 
-  take({ $case, value }: News): void {
+  take({ $case, value }: TaskEvent): void {
     requireShallow(value, "The agent's answer");
     switch ($case) {
       case 'message':

@@ -8,7 +8,7 @@ import type { Roster } from '../../plane/roster.ts';
 import type { EntryStatus } from '../../registry/kind.ts';
 import { addressOf, type AddressParts } from './address.ts';
 import { profileOf } from './card.ts';
-import type { Connection } from './connection.ts';
+import type { EndpointConnection } from './connection.ts';
 import type { Errands } from './errands.ts';
 import { Patience } from './patience.ts';
 import type { EndpointEntry } from './schema.ts';
@@ -31,7 +31,7 @@ export class RemoteAgent implements Runtime, Disposable {
   readonly #parts: RemoteAgentParts;
   #entry: EndpointEntry;
   /** What new work uses. Just after an edit it is pending, so none goes to the old address. */
-  #connection: Promise<Connection>;
+  #connection: Promise<EndpointConnection>;
   #member?: Member;
   #status: EntryStatus = { reachability: 'unknown' };
   #retrySecs = FIRST_RETRY_SECS;
@@ -96,7 +96,7 @@ export class RemoteAgent implements Runtime, Disposable {
   }
 
   /** Reads the card. Of looks that overlap, only the latest counts. */
-  #look(): Promise<Connection> {
+  #look(): Promise<EndpointConnection> {
     const look = (this.#latestLook = Symbol());
     this.#timer?.[Symbol.dispose]();
     const connection = this.#connect(this.#entry);
@@ -107,7 +107,7 @@ export class RemoteAgent implements Runtime, Disposable {
     return connection;
   }
 
-  async #connect(entry: EndpointEntry): Promise<Connection> {
+  async #connect(entry: EndpointEntry): Promise<EndpointConnection> {
     const { clock, errands } = this.#parts;
     const { connect, knock } = await import('./protocol.ts');
     const unwanted = AbortSignal.any([this.#closed.signal, errands.abandoned]);
@@ -117,7 +117,7 @@ export class RemoteAgent implements Runtime, Disposable {
     return connection;
   }
 
-  #up(connection: Connection): void {
+  #up(connection: EndpointConnection): void {
     const { reachability, lastError } = this.#status;
     this.#connection = Promise.resolve(connection);
     this.#inDoubt = false;

@@ -4,16 +4,16 @@ import { sleep, type Clock } from '../../base/clock.ts';
 import { newId } from '../../base/ids.ts';
 import { Refusal } from '../../base/refusal.ts';
 import type { Report } from '../../plane/delegation.ts';
-import type { Connection } from './connection.ts';
+import type { EndpointConnection } from './connection.ts';
 import { isOutage } from './fetch.ts';
 import { Patience } from './patience.ts';
-import { Progress, type News } from './progress.ts';
+import { TaskProgress, type TaskEvent } from './progress.ts';
 
 const FIRST_POLL_MS = 50;
 const SLOWEST_POLL_MS = 2000;
 const POLL_SLOWDOWN = 1.5;
 
-export interface TaskParts extends Connection {
+export interface TaskParts extends EndpointConnection {
   readonly clock: Clock;
   readonly timeoutSecs: number;
   /** Aborts when the work is no longer wanted. The agent is then told to cancel. */
@@ -27,7 +27,7 @@ export interface TaskParts extends Connection {
 /** One piece of work at a remote agent, from its first message to its end. */
 export class RemoteTask {
   readonly #parts: TaskParts;
-  readonly #progress = new Progress();
+  readonly #progress = new TaskProgress();
 
   constructor(parts: TaskParts) {
     this.#parts = parts;
@@ -124,10 +124,10 @@ export class RemoteTask {
 
 /** The SDK's own stand-in for a stream would block until the task ends, and so hide its id. */
 async function* newsOf(
-  { client, streams }: Connection,
+  { client, streams }: EndpointConnection,
   request: SendMessageRequest,
   signal: AbortSignal,
-): AsyncGenerator<News> {
+): AsyncGenerator<TaskEvent> {
   if (streams) {
     for await (const { payload } of client.sendMessageStream(request, { signal })) {
       if (payload) yield payload;
