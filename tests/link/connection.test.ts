@@ -140,7 +140,7 @@ test('TLS with a private authority and client certificates carries work unread',
   expect(await attempt({ url: away, allowPlaintext: true })).toMatchObject({ ok: true });
 
   // The tests' server is too old for handshake_first, but looks the same from behind this proxy.
-  const inner = await startNats('tls {}\nallow_non_tls: true');
+  let inner = await startNats('tls {}\nallow_non_tls: true');
   const proxy = createServer(
     { cert: readFileSync(pem('leaf')), key: readFileSync(pem('leaf-key')) },
     (near) => pipeline(near, connect(inner.port, '127.0.0.1'), near, () => undefined),
@@ -150,6 +150,8 @@ test('TLS with a private authority and client certificates carries work unread',
   const url = `tls://127.0.0.1:${(proxy.address() as AddressInfo).port}`;
   const first = { ca: pem('ca'), handshakeFirst: true };
   expect(await attempt({ url, tls: first })).toMatchObject({ ok: true });
+  inner = plain;
+  expect(await attempt({ url, tls: first })).toMatchObject(failsWith('allow_non_tls'));
 
   const WORKER = identity('worker', 'worker');
   const [laptop, desk] = await Promise.all([

@@ -48,7 +48,7 @@ export async function dial(
     ignoreClusterUpdates: true,
     noEcho: true,
   }).catch((error: unknown) => {
-    throw new Refusal('unreachable', explain(error, url.host, wantsTls));
+    throw new Refusal('unreachable', explain(error, url.host, tlsRemedy(entry, wantsTls)));
   });
   if ((connection.info?.max_payload ?? 0) >= MIN_PAYLOAD_BYTES) return connection;
   await connection.close();
@@ -98,7 +98,13 @@ function asPem(pasted: string): string {
   );
 }
 
-function explain(error: unknown, host: string, wantsTls: boolean): string {
+/** For a server that does not offer TLS. The client asks that even of one behind a proxy. */
+function tlsRemedy({ tls }: LinkEntry, wantsTls: boolean): string {
+  if (tls?.handshakeFirst) return 'Behind a proxy, give it `tls {}` and `allow_non_tls: true`.';
+  return wantsTls ? '' : 'Turn it on there, or set allowPlaintext inside a VPN.';
+}
+
+function explain(error: unknown, host: string, forNoTls: string): string {
   const cause = messageOf(rootCause(error));
   const server = `The NATS server at ${host}`;
   if (/^timeout$/i.test(cause)) {
@@ -110,8 +116,7 @@ function explain(error: unknown, host: string, wantsTls: boolean): string {
     return `${server} refused the credentials. Check auth. (${cause})`;
   }
   if (/'tls'.*not available|does not support.*tls/i.test(cause)) {
-    const remedy = wantsTls ? '' : ' Turn it on there, or set allowPlaintext inside a VPN.';
-    return `${server} does not offer TLS.${remedy}`;
+    return `${server} does not offer TLS. ${forNoTls}`.trim();
   }
   if (/certificate|altnames/i.test(cause)) {
     return `${server} and this machine do not trust each other. Check tls. (${cause})`;
