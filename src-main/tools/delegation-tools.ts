@@ -4,7 +4,7 @@ import { Refusal } from '../base/refusal.ts';
 import type { Spawned } from '../sessions/delegator.ts';
 import type { Progress } from '../sessions/progress.ts';
 import { MODES } from '../sessions/view.ts';
-import { defineTool, sourceOf, type Answer, type ToolCaller } from './tool.ts';
+import { defineTool, sourceOf, type ToolOutput, type ToolCaller } from './tool.ts';
 
 /** Most agents give up on a tool call after a minute. */
 const MAX_WAIT_SECS = 45;
@@ -162,12 +162,12 @@ async function follow(
   returnsAtOnce: boolean,
   { delegator }: ToolCaller,
   signal: AbortSignal,
-): Promise<Answer> {
+): Promise<ToolOutput> {
   if (returnsAtOnce) return { kind: 'spawned', handle, assigned_to: assignedTo };
   return { ...answerOf(await delegator.check(handle, MAX_WAIT_SECS * 1000, signal)), handle };
 }
 
-function answerOf(progress: Progress): Answer {
+function answerOf(progress: Progress): ToolOutput {
   if (progress.kind === 'pending') return { ...progress };
   const { assignedTo, ...rest } = progress;
   return { ...rest, assigned_to: assignedTo };

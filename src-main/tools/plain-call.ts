@@ -42,6 +42,11 @@ export function plainCallIn(headers: IncomingHttpHeaders, body: unknown): PlainC
       headers['mcp-method'] === call.method &&
       headers['mcp-name'] === name &&
       CLIENT_CAPABILITIES_META_KEY in _meta
-    : version === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(String(version));
+    : isOf2025(headers);
   return headersAgree ? { ...call, newest } : undefined;
+}
+
+/** Whether a request is in one of the versions with a handshake, the first of which has no header. */
+export function isOf2025({ 'mcp-protocol-version': version }: IncomingHttpHeaders): boolean {
+  return version === undefined || SUPPORTED_PROTOCOL_VERSIONS.includes(String(version));
 }

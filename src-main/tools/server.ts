@@ -19,9 +19,10 @@ import { requireShallow } from '../base/nesting.ts';
 import { Refusal } from '../base/refusal.ts';
 import { excerpt } from '../base/truncate.ts';
 import { realCall, SERVER_MARK, toolCall } from '../gate/tool-call.ts';
+import { sendText } from '../http/exchange.ts';
 import { Announcements } from './announcements.ts';
 import { OpenCalls } from './open-calls.ts';
-import { plainCallIn, type PlainCall } from './plain-call.ts';
+import { isOf2025, plainCallIn, type PlainCall } from './plain-call.ts';
 import { progressReporter } from './progress.ts';
 import { readJson } from './read-json.ts';
 import { KEEP_ALIVE_MS, Reply } from './reply.ts';
@@ -74,7 +75,8 @@ export class ToolServer implements AsyncDisposable {
   ): Promise<void> {
     const { method, headers } = request;
     if (method === 'GET' && headers.accept?.includes('text/event-stream')) {
-      this.#announcements.serve(response);
+      if (isOf2025(headers)) this.#announcements.serve(response);
+      else sendText(response, 400, 'there is no GET in this MCP-Protocol-Version');
       return;
     }
     const auth: Credentials = { token, clientId: '', scopes: [], caller };

@@ -47,13 +47,13 @@ declare module '../base/bus.ts' {
   }
 }
 
-export interface Answer {
+export interface ToolOutput {
   readonly kind: string;
   readonly [field: string]: unknown;
 }
 
 /** Some agents show their model the text, others the structure. */
-export function resultOf(answer: Answer): CallToolResult {
+export function resultOf(answer: ToolOutput): CallToolResult {
   return {
     content: [{ type: 'text', text: JSON.stringify(answer) }],
     structuredContent: answer,
@@ -70,7 +70,7 @@ export function defineTool<Schema extends z.ZodObject>(
     input: z.output<Schema>,
     caller: ToolCaller,
     signal: AbortSignal,
-  ) => Answer | Promise<Answer>,
+  ) => ToolOutput | Promise<ToolOutput>,
 ): Tool {
   // Some models' APIs refuse a schema that names its dialect.
   const { $schema, ...inputSchema } = z.toJSONSchema(schema, { io: 'input' });

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { Bus } from '../base/bus.ts';
-import { bearerOf, refuseUpgrade } from '../http/exchange.ts';
+import { exactBearerOf, refuseUpgrade } from '../http/exchange.ts';
 import type { Identity } from '../plane/identity.ts';
 import { Connection, type ConnectionParts } from './connection.ts';
 import { FailedLogins, MAX_FAILED_LOGINS_PER_MINUTE } from './failed-logins.ts';
@@ -86,7 +86,7 @@ export class WireServer implements Disposable {
 
   /** Answers the request itself if it is turned away. */
   #admit(request: IncomingMessage, socket: Duplex): Identity | undefined {
-    const key = bearerOf(request);
+    const key = exactBearerOf(request);
     const identity = key === undefined ? undefined : this.#parts.authenticate(key);
     const limit = this.#parts.settings.current.maxConnectionsPerIdentity;
     if (identity) {

@@ -16,7 +16,7 @@ const NEWEST = {
 test('the short way for a plain call answers as the library does', async () => {
   const fleet = await startGateway();
   await fleet.add('odd', fleet.odd());
-  const post = async (body: string | ReadableStream, headers: object) => {
+  const post = async (body: string, headers: object) => {
     const response = await fetch(`${fleet.url}/mcp`, {
       method: 'POST',
       headers: {
@@ -26,8 +26,7 @@ test('the short way for a plain call answers as the library does', async () => {
         ...headers,
       },
       body,
-      duplex: 'half',
-    } as RequestInit);
+    });
     const text = await response.text();
     return [response.status, JSON.parse(/^data: (.+)$/m.exec(text)?.[1] ?? text) as unknown];
   };
@@ -39,12 +38,14 @@ test('the short way for a plain call answers as the library does', async () => {
     [400, { _meta: NEWEST._meta }],
     [400, { ...NEWEST, headers: { ...NEWEST.headers, 'mcp-name': 'other' } }],
   ] as [number, { headers?: object; _meta?: object }][]) {
-    const params = { name: 'odd__pid', _meta };
-    const body = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
-    // A body of unknown length always goes to the library.
-    const library = await post(new Blob([body]).stream(), headers);
+    const bodyWith = (more: object) => {
+      const params = { name: 'odd__pid', _meta, ...more };
+      return JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params });
+    };
+    // A call with an unknown field goes to the library.
+    const library = await post(bodyWith({ unusual: true }), headers);
     expect(library[0]).toBe(status);
-    expect(await post(body, headers)).toEqual(library);
+    expect(await post(bodyWith({}), headers)).toEqual(library);
   }
   expect(await post('{', {})).toMatchObject([400, { error: { code: -32700 } }]);
 });

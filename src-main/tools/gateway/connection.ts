@@ -29,7 +29,7 @@ const GOODBYE_MS = 1000;
 /** What servers answer to a session that they have forgotten. */
 const FORGOTTEN = new Set([400, 404]);
 
-export interface ConnectionParts {
+export interface ServerConnectionParts {
   readonly clock: Clock;
   readonly mask: Mask;
   readonly spawner: Spawner;
@@ -44,19 +44,21 @@ export interface ConnectionOwner {
  * One client and its server. What it throws is a masked `Refusal`: `unreachable` if the connection
  * is of no more use, and `conflict` if the server has forgotten it and so has done nothing.
  */
-export class Connection implements AsyncDisposable {
+export class ServerConnection implements AsyncDisposable {
   readonly whereabouts: Whereabouts;
   tools: readonly Listing[] = [];
   /** How long the last request for its tools took. */
   latencyMs = 0;
-  readonly #parts: ConnectionParts;
+  readonly #parts: ServerConnectionParts;
   readonly #entry: ServerEntry;
   readonly #owner?: ConnectionOwner;
+  /** When its tools must be read again, which is never if the server announces changes. */
+  #staleAt = Infinity;
   #client = new Client(CLIENT_INFO);
   #transport?: StdioTransport | HttpTransport;
 
   constructor(
-    parts: ConnectionParts,
+    parts: ServerConnectionParts,
     entry: ServerEntry,
     whereabouts: Whereabouts,
     owner?: ConnectionOwner,
@@ -96,6 +98,13 @@ export class Connection implements AsyncDisposable {
       signal.removeEventListener('abort', calledOff);
     }
     this.#client.onclose = (): void => this.#owner?.lost(this.#exit ?? 'The connection closed.');
+  }
+
+  /** Reads its tools again, in the background, if the time that the server gave for them is up. */
+  refresh(): void {
+    if (this.#parts.clock.monotonic() < this.#staleAt) return;
+    this.#staleAt = Infinity;
+    this.#list().catch(() => (this.#staleAt = 0));
   }
 
   async call(
@@ -167,14 +176,16 @@ export class Connection implements AsyncDisposable {
   }
 
   async #list(): Promise<void> {
-    if (!this.#client.getServerCapabilities()?.tools) return;
+    const capability = this.#client.getServerCapabilities()?.tools;
+    if (!capability) return;
     const began = this.#parts.clock.monotonic();
-    const { tools } = await this.#client.listTools(undefined, { cacheMode: 'bypass' });
+    const { tools, ttlMs } = await this.#client.listTools(undefined, { cacheMode: 'bypass' });
     if (tools.length > MAX_TOOLS) {
       throw new Refusal('saturated', `It lists more than the limit of ${MAX_TOOLS} tools.`);
     }
     requireShallow(tools, 'Its list of tools');
     this.tools = tools;
+    if (typeof ttlMs === 'number' && !capability.listChanged) this.#staleAt = began + ttlMs;
     this.latencyMs = this.#parts.clock.monotonic() - began;
     this.#owner?.toolsChanged();
   }

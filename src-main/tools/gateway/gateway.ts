@@ -1,9 +1,9 @@
 import type { Bus } from '../../base/bus.ts';
 import { nearest } from '../../base/nearest.ts';
-import type { Adapter, EntryStatus, Findings, KindParts } from '../../registry/kind.ts';
+import type { EntryStatus, Findings, KindParts, Steward } from '../../registry/kind.ts';
 import type { LocalAgent } from '../../sessions/agent.ts';
 import type { ToolCaller } from '../tool.ts';
-import type { ConnectionParts } from './connection.ts';
+import type { ServerConnectionParts } from './connection.ts';
 import { doubtAbout } from './offers.ts';
 import { UNIT, type ServerEntry } from './schema.ts';
 import { ServerPool, type PoolParts } from './server-pool.ts';
@@ -15,11 +15,12 @@ const NOT_IN_FORCE = {
   invalid: 'has an error in its file',
 };
 
-export type GatewayNeeds = ConnectionParts & Pick<WhereaboutsParts, 'env'> & { readonly bus: Bus };
+export type GatewayNeeds = ServerConnectionParts &
+  Pick<WhereaboutsParts, 'env'> & { readonly bus: Bus };
 type Parts = GatewayNeeds & KindParts<ServerEntry>;
 
 /** Keeps a pool for each entry that is in force. Nothing starts until an agent asks for it. */
-export class Gateway implements Adapter<ServerEntry> {
+export class Gateway implements Steward<ServerEntry> {
   readonly #parts: Parts & PoolParts;
   readonly #pools = new Map<string, ServerPool>();
   readonly #retiring = new Set<ServerPool>();
@@ -64,8 +65,8 @@ export class Gateway implements Adapter<ServerEntry> {
 
   async test(entry: ServerEntry, signal: AbortSignal): Promise<Findings> {
     const parts = this.#parts;
-    const { Connection } = await import('./connection.ts');
-    await using connection = new Connection(parts, entry, await whereaboutsOf(entry, parts));
+    const { ServerConnection } = await import('./connection.ts');
+    await using connection = new ServerConnection(parts, entry, await whereaboutsOf(entry, parts));
     await connection.open(signal);
     const facts = Object.entries({
       ...connection.facts,

@@ -9,7 +9,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from './bounds.ts';
-import type { Address } from './whereabouts.ts';
+import type { ServerAddress } from './whereabouts.ts';
 
 const MAX_REDIRECTS = 5;
 /** The other redirects would turn a POST into a GET. */
@@ -23,7 +23,7 @@ const CUT_OFF = {
 };
 
 export class HttpTransport extends StreamableHTTPClientTransport {
-  constructor(address: Address) {
+  constructor(address: ServerAddress) {
     super(new URL(address.url), { fetch: fetchFor(address) });
   }
 
@@ -41,7 +41,7 @@ export class HttpTransport extends StreamableHTTPClientTransport {
  * The only way to a server on HTTP, which never leaves the registered origin. Node's own fetch
  * would give up on a call that is silent for five minutes, and takes longer over each.
  */
-function fetchFor(address: Address): FetchLike {
+function fetchFor(address: ServerAddress): FetchLike {
   const { origin } = new URL(address.url);
   return async (input, init = {}) => {
     let url = new URL(input);

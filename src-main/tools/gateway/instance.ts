@@ -3,36 +3,40 @@ import type { CallToolResult } from '@modelcontextprotocol/server';
 import { messageOf, Refusal } from '../../base/refusal.ts';
 import { excerpt } from '../../base/truncate.ts';
 import type { Invocation } from '../tool.ts';
-import type { Connection, ConnectionParts } from './connection.ts';
+import type { ServerConnection, ServerConnectionParts } from './connection.ts';
 import type { Health } from './health.ts';
-import { doubtAbout, offersOf, type Offer, type Offers } from './offers.ts';
+import { doubtAbout, offersOf, type ToolOffer, type ToolOffers } from './offers.ts';
 import type { ServerEntry } from './schema.ts';
 import { whereaboutsOf, type WhereaboutsParts } from './whereabouts.ts';
 
 const BACKOFF_SECS = [0.5, 1, 2, 5, 10];
 const LONGEST_BACKOFF_SECS = 30;
 
-export interface InstanceParts extends ConnectionParts, WhereaboutsParts {
+export interface InstanceParts extends ServerConnectionParts, WhereaboutsParts {
   readonly toolsChanged: () => void;
 }
 
 type State =
   | { readonly is: 'stopped' }
-  | { readonly is: 'starting'; readonly ready: Promise<Connection>; readonly stop: AbortController }
-  | { readonly is: 'up'; readonly connection: Connection }
+  | {
+      readonly is: 'starting';
+      readonly ready: Promise<ServerConnection>;
+      readonly stop: AbortController;
+    }
+  | { readonly is: 'up'; readonly connection: ServerConnection }
   | { readonly is: 'down'; readonly cause: string; readonly retry: Disposable };
 
 /** One server on one definition: started by use, restarted while it is wanted, stopped when idle. */
 export class Instance implements AsyncDisposable {
   /** The last that it listed. They outlive its process, so that listing wakes no idle server. */
-  offers?: Offers;
+  offers?: ToolOffers;
   /** When it was first asked for its tools. */
   readonly since: number;
   readonly #parts: InstanceParts;
   readonly #entry: ServerEntry;
   readonly #health: Health;
   /** Connections that take no new calls, and close once no call is in flight. */
-  readonly #spent = new Set<Connection>();
+  readonly #spent = new Set<ServerConnection>();
   readonly #closings = new Set<Promise<unknown>>();
   #state: State = { is: 'stopped' };
   #failures = 0;
@@ -49,13 +53,18 @@ export class Instance implements AsyncDisposable {
   }
 
   /** Starts it only if its tools are not known. */
-  async learnOffers(): Promise<Offers> {
+  async learnOffers(): Promise<ToolOffers> {
     if (this.offers) return this.offers;
     using _use = this.#use();
     return this.#adopt(await this.#connection());
   }
 
-  async offer(name: string): Promise<Offer> {
+  /** Wakes no idle server. */
+  refreshOffers(): void {
+    if (this.#state.is === 'up') this.#state.connection.refresh();
+  }
+
+  async offer(name: string): Promise<ToolOffer> {
     const offer = (await this.learnOffers()).get(name);
     if (offer) return offer;
     throw new Refusal('not-found', `There is no tool "${excerpt(name)}".`);
@@ -121,7 +130,7 @@ export class Instance implements AsyncDisposable {
     };
   }
 
-  async #connection(): Promise<Connection> {
+  async #connection(): Promise<ServerConnection> {
     const state = this.#state;
     if (this.#disposed) throw new Refusal('unavailable', 'It was stopped.');
     if (state.is === 'up') return state.connection;
@@ -129,7 +138,7 @@ export class Instance implements AsyncDisposable {
     return state.is === 'starting' ? state.ready : this.#start();
   }
 
-  #start(): Promise<Connection> {
+  #start(): Promise<ServerConnection> {
     const stop = new AbortController();
     const ready = this.#open(stop.signal).catch((error: unknown) => {
       const cause = this.#parts.mask.text(messageOf(error));
@@ -141,18 +150,23 @@ export class Instance implements AsyncDisposable {
     return ready;
   }
 
-  async #open(signal: AbortSignal): Promise<Connection> {
+  async #open(signal: AbortSignal): Promise<ServerConnection> {
     // The client library is large, and a fleet may have no server.
-    const { Connection } = await import('./connection.ts');
+    const { ServerConnection } = await import('./connection.ts');
     const whereabouts = await whereaboutsOf(this.#entry, this.#parts);
-    const connection: Connection = new Connection(this.#parts, this.#entry, whereabouts, {
-      toolsChanged: () => {
-        if (this.#isOn(connection)) this.#adopt(connection);
+    const connection: ServerConnection = new ServerConnection(
+      this.#parts,
+      this.#entry,
+      whereabouts,
+      {
+        toolsChanged: () => {
+          if (this.#isOn(connection)) this.#adopt(connection);
+        },
+        lost: (cause) => {
+          if (this.#isOn(connection)) this.#fail(cause);
+        },
       },
-      lost: (cause) => {
-        if (this.#isOn(connection)) this.#fail(cause);
-      },
-    });
+    );
     await connection.open(signal);
     this.#state = { is: 'up', connection };
     this.#health.reached(connection.latencyMs);
@@ -160,7 +174,7 @@ export class Instance implements AsyncDisposable {
     return connection;
   }
 
-  #adopt({ tools }: Connection): Offers {
+  #adopt({ tools }: ServerConnection): ToolOffers {
     const earlier = this.offers;
     this.offers = offersOf(this.#entry, tools, this.#parts.mask);
     this.#health.doubt(doubtAbout(this.#entry, tools));
@@ -168,7 +182,7 @@ export class Instance implements AsyncDisposable {
     return this.offers;
   }
 
-  #isOn(connection: Connection): boolean {
+  #isOn(connection: ServerConnection): boolean {
     return this.#state.is === 'up' && this.#state.connection === connection;
   }
 

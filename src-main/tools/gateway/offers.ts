@@ -9,8 +9,9 @@ import type { ServerEntry } from './schema.ts';
 const MAX_NAME_LENGTH = 64;
 const UNFIT = /[^\w-]/g;
 const HASH_LENGTH = 6;
+const HEADER_MARK = 'x-mcp-header';
 
-export interface Offer {
+export interface ToolOffer {
   /** As agents see it. */
   readonly listing: Listing;
   /** As its server lists it. */
@@ -18,9 +19,9 @@ export interface Offer {
 }
 
 /** The tools that agents may list and call, by the names that they use. */
-export type Offers = ReadonlyMap<string, Offer>;
+export type ToolOffers = ReadonlyMap<string, ToolOffer>;
 
-export function offersOf(entry: ServerEntry, tools: readonly Listing[], mask: Mask): Offers {
+export function offersOf(entry: ServerEntry, tools: readonly Listing[], mask: Mask): ToolOffers {
   const offers = tools.flatMap((original) => {
     const name = publicName(entry.name, original.name);
     const isNamed = (written: string): boolean => names(written, entry, original);
@@ -30,7 +31,8 @@ export function offersOf(entry: ServerEntry, tools: readonly Listing[], mask: Ma
     if (execution?.taskSupport === 'required') return [];
     // It would no longer describe the result, which is wrapped in an object.
     if (listing.outputSchema?.type !== 'object') delete listing.outputSchema;
-    return [[name, { original, listing: { ...listing, name } }] as const];
+    const inputSchema = withoutHeaderMarks(listing.inputSchema);
+    return [[name, { original, listing: { ...listing, name, inputSchema } }] as const];
   });
   return new Map(offers);
 }
@@ -48,6 +50,16 @@ export function doubtAbout(entry: ServerEntry, tools: readonly Listing[]): strin
     return `${field}: the server has no tool "${stray}".${hint}`;
   }
   return undefined;
+}
+
+/**
+ * These ask a client to repeat an argument in a header, which its server must then check. That is
+ * between the gateway and the server, and a mark that is malformed would hide the tool from agents.
+ */
+function withoutHeaderMarks(schema: Listing['inputSchema']): Listing['inputSchema'] {
+  const kept = (key: string, value: unknown): unknown =>
+    key === HEADER_MARK && typeof value === 'string' ? undefined : value;
+  return JSON.parse(JSON.stringify(schema, kept)) as Listing['inputSchema'];
 }
 
 function names(written: string, server: ServerEntry, { name }: Listing): boolean {

@@ -72,6 +72,7 @@ export class GatewaySource implements ToolSource {
   #listsFor(caller: ToolCaller): Promise<(Listing[] | undefined)[]> {
     const lists = this.#gateway.poolsFor(caller).map(async (pool) => {
       const instance = pool.instanceFor(caller);
+      instance.refreshOffers();
       const learning = instance
         .learnOffers()
         .catch((error: unknown) => this.#tell(caller, messageOf(pool.blame(error))));

@@ -10,13 +10,13 @@ import type { ServerEntry } from './schema.ts';
 const VARIABLE = /\$\{(\w+)\}/g;
 const FIT_FOR_A_HEADER = /^[ -~]*$/;
 
-export interface Address {
+export interface ServerAddress {
   readonly url: string;
   readonly headers: Readonly<Record<string, string>>;
 }
 
 /** What to start or contact, with the references in its entry filled in. */
-export type Whereabouts = Program | Address;
+export type Whereabouts = Program | ServerAddress;
 
 export interface WhereaboutsParts extends Pick<KindParts<ServerEntry>, 'expandFor'> {
   readonly mask: Mask;
