@@ -1,9 +1,10 @@
-import type { DatabaseSync, SQLOutputValue, StatementSync } from 'node:sqlite';
+import type { DatabaseSync, SQLOutputValue } from 'node:sqlite';
 import type { Mask } from '../base/mask.ts';
 import { Refusal } from '../base/refusal.ts';
 import type { Run } from '../registry/kind.ts';
 import { COLUMN, type DelegationRow } from './delegation-row.ts';
 import type { PrivateContent } from './private-content.ts';
+import { Statements } from './statements.ts';
 import type { StoredDelegation } from './views.ts';
 
 const MAX_TREE_SIZE = 10_000;
@@ -16,6 +17,7 @@ const SELECT = `
     created_at AS createdAt, started_at AS startedAt, ended_at AS endedAt, tokens,
     cost_usd AS costUsd, terms
   FROM delegations`;
+const BY_ROWID = `${SELECT} WHERE rowid = ?`;
 
 const UPSERT = `
   INSERT INTO delegations VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
@@ -48,18 +50,14 @@ const MASKED = [
 ] as const;
 
 export class DelegationTable {
-  readonly #database: DatabaseSync;
+  readonly #sql: Statements;
   readonly #mask: Mask;
   readonly #private: PrivateContent;
-  readonly #upsert: StatementSync;
-  readonly #byRowid: StatementSync;
 
   constructor(database: DatabaseSync, mask: Mask, privateContent: PrivateContent) {
-    this.#database = database;
+    this.#sql = new Statements(database);
     this.#mask = mask;
     this.#private = privateContent;
-    this.#upsert = database.prepare(UPSERT);
-    this.#byRowid = database.prepare(`${SELECT} WHERE rowid = ?`);
   }
 
   write(row: DelegationRow, privateNamespaces: ReadonlySet<string>): void {
@@ -76,30 +74,30 @@ export class DelegationTable {
       row[COLUMN.prompt] = '';
       row[COLUMN.result] = row[COLUMN.error] = null;
     }
-    this.#upsert.run(...row);
+    this.#sql.of(UPSERT).run(...row);
   }
 
   get(id: string): StoredDelegation | undefined {
-    const row = this.#database.prepare(`${SELECT} WHERE id = ?`).get(id);
+    const row = this.#sql.of(`${SELECT} WHERE id = ?`).get(id);
     return row && this.#recordOf(row);
   }
 
   at(rowid: number): StoredDelegation | undefined {
-    const row = this.#byRowid.get(rowid);
+    const row = this.#sql.of(BY_ROWID).get(rowid);
     return row && this.#recordOf(row);
   }
 
   /** Oldest first. */
   tree(rootId: string): StoredDelegation[] {
     const members = `${SELECT} WHERE ${IN_TREE} ORDER BY id LIMIT ${MAX_TREE_SIZE + 1}`;
-    const rows = this.#database.prepare(members).all(rootId);
+    const rows = this.#sql.of(members).all(rootId);
     if (rows.length <= MAX_TREE_SIZE) return rows.map((row) => this.#recordOf(row));
     const remedy = `List them by the page, at /api/delegations?rootId=${rootId}.`;
     throw new Refusal('invalid', `The run has over ${MAX_TREE_SIZE} delegations. ${remedy}`);
   }
 
   recentRuns(perAgent: number): Map<string, Run[]> {
-    const rows = this.#database.prepare(RECENT_RUNS).all(perAgent) as {
+    const rows = this.#sql.of(RECENT_RUNS).all(perAgent) as {
       agent: string;
       run: string;
     }[];

@@ -1,13 +1,17 @@
-import type { DatabaseSync, SQLOutputValue, StatementSync } from 'node:sqlite';
+import type { DatabaseSync, SQLOutputValue } from 'node:sqlite';
 import type { Mask } from '../base/mask.ts';
 import type { TranscriptEntry } from '../sessions/transcript.ts';
 import type { SessionRecord, SessionState } from '../sessions/view.ts';
 import type { CallTable } from './call-table.ts';
 import type { SessionQuery, TranscriptQuery } from './messages.ts';
 import type { PrivateContent } from './private-content.ts';
+import { Statements } from './statements.ts';
 import type { RunPage, StoredDelegation } from './views.ts';
 
 const SELECT = 'SELECT state, record FROM sessions';
+const UPSERT = 'REPLACE INTO sessions VALUES (?, ?, ?, ?, ?)';
+const APPEND = 'REPLACE INTO transcript VALUES (?, ?, ?)';
+const WAS_PRIVATE = 'SELECT 1 FROM sessions WHERE id = ? AND private';
 
 const OF_SESSIONS = `
   SELECT rowid AS place, session, seq, entry FROM transcript WHERE rowid IN (
@@ -16,13 +20,10 @@ const OF_SESSIONS = `
 
 /** Sessions and their transcripts. */
 export class SessionTable {
-  readonly #database: DatabaseSync;
+  readonly #sql: Statements;
   readonly #mask: Mask;
   readonly #private: PrivateContent;
   readonly #calls: CallTable;
-  readonly #upsert: StatementSync;
-  readonly #wasPrivate: StatementSync;
-  readonly #append: StatementSync;
 
   constructor(
     database: DatabaseSync,
@@ -30,13 +31,10 @@ export class SessionTable {
     privateContent: PrivateContent,
     calls: CallTable,
   ) {
-    this.#database = database;
+    this.#sql = new Statements(database);
     this.#mask = mask;
     this.#private = privateContent;
     this.#calls = calls;
-    this.#upsert = database.prepare('REPLACE INTO sessions VALUES (?, ?, ?, ?, ?)');
-    this.#wasPrivate = database.prepare('SELECT 1 FROM sessions WHERE id = ? AND private');
-    this.#append = database.prepare('REPLACE INTO transcript VALUES (?, ?, ?)');
   }
 
   write(session: SessionRecord, inPrivateNamespace: boolean): void {
@@ -45,7 +43,7 @@ export class SessionTable {
     const { title, error, ...metadata } = this.#mask.data(session);
     if (isPrivate) this.#private.set(`session/${id}`, { title, error });
     const record = isPrivate ? { ...metadata, title: '' } : { ...metadata, title, error };
-    this.#upsert.run(id, state, createdAt, Number(isPrivate), JSON.stringify(record));
+    this.#sql.run(UPSERT, id, state, createdAt, Number(isPrivate), JSON.stringify(record));
   }
 
   /** A private entry leaves an empty row, which holds its place in the order. */
@@ -54,12 +52,12 @@ export class SessionTable {
     const isPrivate = this.#isPrivate(session, inPrivateNamespace);
     const masked = this.#mask.data(entry);
     if (isPrivate) this.#private.set(entryKey(session, seq), masked);
-    this.#append.run(session, seq, isPrivate ? '' : JSON.stringify(masked));
+    this.#sql.run(APPEND, session, seq, isPrivate ? '' : JSON.stringify(masked));
     this.#calls.note(masked, isPrivate);
   }
 
   get(id: string): SessionRecord | undefined {
-    const row = this.#database.prepare(`${SELECT} WHERE id = ?`).get(id);
+    const row = this.#sql.of(`${SELECT} WHERE id = ?`).get(id);
     return row && this.#recordOf(row);
   }
 
@@ -68,14 +66,14 @@ export class SessionTable {
       ([, value]) => value !== undefined,
     );
     const where = given.map(([column]) => `${column} = ?`).join(' AND ') || 'true';
-    return this.#database
-      .prepare(`${SELECT} WHERE ${where} ORDER BY created_at DESC, id DESC LIMIT ?`)
+    return this.#sql
+      .of(`${SELECT} WHERE ${where} ORDER BY created_at DESC, id DESC LIMIT ?`)
       .all(...given.map(([, value]) => String(value)), limit)
       .map((row) => this.#recordOf(row));
   }
 
   transcript(session: string, { after = 0, limit }: TranscriptQuery): TranscriptEntry[] {
-    const rows = this.#database.prepare(
+    const rows = this.#sql.of(
       'SELECT session, seq, entry FROM transcript WHERE session = ? AND seq > ? ORDER BY seq',
     );
     const entries: TranscriptEntry[] = [];
@@ -100,7 +98,7 @@ export class SessionTable {
 
     const entries: TranscriptEntry[] = [];
     let cursor = after;
-    for (const row of this.#database.prepare(OF_SESSIONS).iterate(JSON.stringify(ids), after)) {
+    for (const row of this.#sql.of(OF_SESSIONS).iterate(JSON.stringify(ids), after)) {
       if (entries.length >= limit) return { sessions, entries, cursor, more: true };
       cursor = Number(row.place);
       const entry = this.#entryOf(row);
@@ -112,13 +110,13 @@ export class SessionTable {
   }
 
   lastSeq(session: string): number {
-    const last = this.#database.prepare('SELECT max(seq) AS seq FROM transcript WHERE session = ?');
+    const last = this.#sql.of('SELECT max(seq) AS seq FROM transcript WHERE session = ?');
     return Number(last.get(session)?.seq ?? 0);
   }
 
   /** Once private, always private: a later turn can repeat what an earlier one said. */
   #isPrivate(session: string, inPrivateNamespace: boolean): boolean {
-    return inPrivateNamespace || this.#wasPrivate.get(session) !== undefined;
+    return inPrivateNamespace || this.#sql.of(WAS_PRIVATE).get(session) !== undefined;
   }
 
   #entryOf({ session, seq, entry }: Record<string, SQLOutputValue>): TranscriptEntry | undefined {
