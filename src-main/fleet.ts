@@ -185,16 +185,16 @@ async function buildCore(
 /** Brings the workspace's entries to life. */
 async function openRegistries(core: PartsOf<typeof buildCore>, owned: AsyncDisposableStack) {
   const registries = owned.use(await Registries.open(KINDS, core));
-  const { registry: agents, adapter } = registries.of(agentKind);
+  const { registry: agents, steward } = registries.of(agentKind);
   return {
     ...core,
     registries,
     agents,
-    gateway: registries.of(mcpServerKind).adapter,
-    workflows: registries.of(workflowKind).adapter,
-    schedules: registries.of(scheduleKind).adapter,
-    channels: registries.of(channelKind).adapter,
-    demo: owned.use(new Demo({ ...core, localAgents: adapter.localAgents })),
+    gateway: registries.of(mcpServerKind).steward,
+    workflows: registries.of(workflowKind).steward,
+    schedules: registries.of(scheduleKind).steward,
+    channels: registries.of(channelKind).steward,
+    demo: owned.use(new Demo({ ...core, localAgents: steward.localAgents })),
   };
 }
 

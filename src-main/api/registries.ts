@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { ApiParts } from './parts.ts';
 import { byName, forOperator, found, pageLimit } from './procedure.ts';
 import { entryIn, itemsOf } from './registry-items.ts';
-import type { Item, Source, TestResult } from './registry-views.ts';
+import type { Item, FileText, TestResult } from './registry-views.ts';
 
 const DEFAULT_CHANGES = 100;
 
@@ -114,7 +114,7 @@ export function registryProcedures<Entry = Record<string, unknown>>(unit: string
     readSource: forOperator
       .route({ method: 'GET', path: `${one}/source`, summary: "The text of an entry's file" })
       .input(byName)
-      .handler(async ({ context: { parts }, input }): Promise<Source> =>
+      .handler(async ({ context: { parts }, input }): Promise<FileText> =>
         parts.mask.data(await parts.registries.at(unit).registry.source(input.name)),
       ),
 

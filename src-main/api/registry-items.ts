@@ -29,14 +29,14 @@ export async function itemsOf<Entry = Record<string, unknown>>(
   unit: string,
   chosen: (row: Row<Named>) => boolean = () => true,
 ): Promise<Item<Entry>[]> {
-  const { kind, registry, adapter } = registries.at(unit);
+  const { kind, registry, steward } = registries.at(unit);
   const runsOf = kind.memberOf ? await history.recentRuns(RUNS_PER_ROW) : undefined;
   const clashes = registries.clashes();
   const items = registry
     .rows()
     .filter(chosen)
     .map(({ entry, ...row }) => {
-      const status = row.state === 'live' ? adapter.statusOf(row.name) : NOT_IN_FORCE;
+      const status = row.state === 'live' ? steward.statusOf(row.name) : NOT_IN_FORCE;
       const member = entry && kind.memberOf?.(entry);
       const runs = (member === undefined ? status.runs : runsOf?.get(member)) ?? [];
       const clash = member !== undefined && row.state === 'live' && clashes.get(member);

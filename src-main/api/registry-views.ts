@@ -1,7 +1,7 @@
 import type { EntryStatus, Run } from '../registry/kind.ts';
 
 export type { ChangeRecord } from '../registry/change.ts';
-export type { Source } from '../registry/folder.ts';
+export type { FileText } from '../registry/folder.ts';
 export type { EntryStatus, FindingGroup, Run } from '../registry/kind.ts';
 export type { KindView, TestResult } from '../registry/open-kind.ts';
 

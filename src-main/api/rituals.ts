@@ -5,7 +5,7 @@ import { recordOf, type Delegation, type DelegationRecord } from '../plane/deleg
 import { revive } from './interrupted.ts';
 import { byId, byName, forOperator, found, pageLimit } from './procedure.ts';
 
-export type { Attempt, RitualRun, RunStatus, StepRecord } from '../history/ritual-run.ts';
+export type { StepAttempt, RitualRun, RunStatus, StepRecord } from '../history/ritual-run.ts';
 
 const DEFAULT_PAGE = 50;
 

@@ -8,19 +8,19 @@ import { itemsOf } from './registry-items.ts';
 import type { Item } from './registry-views.ts';
 
 /** How a run or a delegation stands. */
-export interface Progress {
+export interface WorkStanding {
   readonly status: RunStatus;
   readonly session?: string;
 }
 
 /** A target, the agents that match it now, and the live work that was sent to it. */
-export interface Reach {
+export interface WiredTarget {
   readonly target: string;
   /** Each as `namespace/name`. */
   readonly agents: readonly string[];
   /** Why there are none. */
   readonly problem?: string;
-  readonly work: readonly Progress[];
+  readonly work: readonly WorkStanding[];
 }
 
 export interface Ritual extends Pick<Item, 'name' | 'file' | 'state' | 'consent'> {
@@ -29,18 +29,18 @@ export interface Ritual extends Pick<Item, 'name' | 'file' | 'state' | 'consent'
   readonly about?: string;
   readonly problem?: string;
   /** A run that is going, or else the latest. */
-  readonly run?: Progress;
+  readonly run?: WorkStanding;
 }
 
 export interface WiredTrigger extends Ritual {
   readonly workflow?: string;
-  readonly reach?: Reach;
-  readonly work: readonly Progress[];
+  readonly reach?: WiredTarget;
+  readonly work: readonly WorkStanding[];
 }
 
 export interface WiredWorkflow extends Ritual {
   readonly inputs: readonly (Input & { readonly list: boolean })[];
-  readonly reaches: readonly Reach[];
+  readonly reaches: readonly WiredTarget[];
 }
 
 export interface Wiring {
@@ -122,7 +122,7 @@ function reachOf(
   target: Target,
   namespace?: string,
   live: readonly Delegation[] = [],
-): Reach {
+): WiredTarget {
   try {
     const place = locate(roster, target, namespace);
     return {
@@ -135,6 +135,6 @@ function reachOf(
   }
 }
 
-function progressOf({ status, session }: Delegation): Progress {
+function progressOf({ status, session }: Delegation): WorkStanding {
   return { status, session };
 }

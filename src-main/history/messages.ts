@@ -108,6 +108,6 @@ export interface Request {
   readonly args: readonly unknown[];
 }
 
-export type Reply =
+export type WorkerReply =
   | { readonly id: number; readonly value: unknown }
   | { readonly id: number; readonly kind: RefusalKind; readonly failure: string };

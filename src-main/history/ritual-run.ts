@@ -4,7 +4,7 @@ export type RunStatus = DelegationStatus | 'skipped' | 'missed';
 export type StepStatus = DelegationStatus | 'pending' | 'skipped';
 
 /** One delegation of a step. A step with `each` has one for each item. */
-export interface Attempt {
+export interface StepAttempt {
   readonly status: StepStatus;
   readonly delegation?: string;
   readonly session?: string;
@@ -16,14 +16,14 @@ export interface Attempt {
 export interface AttemptChange {
   readonly step: number;
   readonly item: number;
-  readonly attempt: Attempt;
+  readonly attempt: StepAttempt;
 }
 
 export interface StepRecord {
   readonly id: string;
   readonly needs: readonly string[];
   readonly target: string;
-  readonly attempts: readonly Attempt[];
+  readonly attempts: readonly StepAttempt[];
 }
 
 /**

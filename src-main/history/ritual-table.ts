@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { DatabaseSync, SQLOutputValue } from 'node:sqlite';
-import type { Attempt, AttemptChange, RitualRun, RunQuery, RunStatus } from './ritual-run.ts';
+import type { StepAttempt, AttemptChange, RitualRun, RunQuery, RunStatus } from './ritual-run.ts';
 
 const SELECT = `
   SELECT status, record, (
@@ -106,7 +106,7 @@ function digestOf({ unit, name, key }: Claim): bigint {
 
 function runOf({ status, record, changes }: Record<string, SQLOutputValue>): RitualRun {
   const run = JSON.parse(String(record)) as RitualRun;
-  const changed = JSON.parse(String(changes)) as Partial<Record<string, Attempt>>;
+  const changed = JSON.parse(String(changes)) as Partial<Record<string, StepAttempt>>;
   const steps = run.steps?.map((step, place) => ({
     ...step,
     attempts: step.attempts.map((attempt, item) => changed[`${place}/${item}`] ?? attempt),

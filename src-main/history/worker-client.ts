@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { programPath } from '../base/programs.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
-import type { Operations, Reply, Request } from './messages.ts';
+import type { Operations, WorkerReply, Request } from './messages.ts';
 
 export type ResultOf<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
 
@@ -13,7 +13,7 @@ export class WorkerClient implements AsyncDisposable {
   #gone?: Refusal;
 
   constructor() {
-    this.#worker.on('message', (reply: Reply) => {
+    this.#worker.on('message', (reply: WorkerReply) => {
       const caller = this.#waiting.get(reply.id);
       this.#waiting.delete(reply.id);
       if ('failure' in reply) caller?.reject(new Refusal(reply.kind, reply.failure));

@@ -7,7 +7,7 @@ import { inTransaction, openDatabase } from './database.ts';
 import { DelegationTable } from './delegation-table.ts';
 import { causeOf } from './failure.ts';
 import { HealthTable } from './health-table.ts';
-import type { Operations, Reply, Request } from './messages.ts';
+import type { Operations, WorkerReply, Request } from './messages.ts';
 import { PrivateContent } from './private-content.ts';
 import { Retention } from './retention.ts';
 import { RitualTable } from './ritual-table.ts';
@@ -95,7 +95,7 @@ function open(file: string, now: number): string | undefined {
   return notice;
 }
 
-async function answer({ id, operation, args }: Request): Promise<Reply> {
+async function answer({ id, operation, args }: Request): Promise<WorkerReply> {
   try {
     const perform = operations[operation] as (...args: readonly unknown[]) => unknown;
     return { id, value: await perform(...args) };

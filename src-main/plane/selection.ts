@@ -5,7 +5,7 @@ import { runsSessions, type Member } from './member.ts';
 import { isFull, matches, type Roster } from './roster.ts';
 import type { Rules } from './rules.ts';
 
-export interface Search {
+export interface Wanted {
   readonly namespace: string;
   readonly target: Target;
   readonly chain: readonly string[];
@@ -14,7 +14,7 @@ export interface Search {
 }
 
 /** A local agent starts a fresh session for each piece of work, so it is never its own ancestor. */
-function canServe(member: Member, { target, chain, session, brief }: Search): boolean {
+function canServe(member: Member, { target, chain, session, brief }: Wanted): boolean {
   if (!matches(member, target)) return false;
   if (brief?.confinement) return member.kind === 'local' && member.gate === 'every-call';
   if (runsSessions(member)) return true;
@@ -23,7 +23,7 @@ function canServe(member: Member, { target, chain, session, brief }: Search): bo
 }
 
 /** All that {@link select} reads of a search, so two with the same lane get the same member. */
-export function laneOf({ namespace, target, chain, session, brief }: Search): string {
+export function laneOf({ namespace, target, chain, session, brief }: Wanted): string {
   const bounds = [Boolean(brief?.confinement), Boolean(brief?.localOnly)];
   return JSON.stringify([namespace, target, chain, session, bounds]);
 }
@@ -32,7 +32,7 @@ export function laneOf({ namespace, target, chain, session, brief }: Search): st
  * The best match: by name the newest with room, by labels the least busy and then the newest.
  * A full member is returned only if every match is full.
  */
-export function select(roster: Roster, search: Search, rules: Rules): Member | undefined {
+export function select(roster: Roster, search: Wanted, rules: Rules): Member | undefined {
   const { namespace, target } = search;
   const shortlist = roster.shortlist(namespace, target);
   let best: Member | undefined;
@@ -47,7 +47,7 @@ export function select(roster: Roster, search: Search, rules: Rules): Member | u
   return best;
 }
 
-export function requireTarget(roster: Roster, search: Search, rules: Rules): Member {
+export function requireTarget(roster: Roster, search: Wanted, rules: Rules): Member {
   const { namespace, target } = search;
   if ((target.name === undefined) === (target.labels === undefined)) {
     throw new Refusal('invalid', 'target needs exactly one of name and labels');

@@ -4,7 +4,7 @@ import type { Home } from '../base/home.ts';
 import { JsonFile } from '../base/json-file.ts';
 import { fingerprintOf } from './change.ts';
 import type { Named } from './entry-file.ts';
-import { hasTrust, type Rules } from './rights.ts';
+import { hasTrust, type KindRules } from './rights.ts';
 
 /** Room for the entry as it is saved, and for the drafts that a form tried. */
 const KEPT_PER_NAME = 8;
@@ -13,16 +13,16 @@ type Fingerprints = Record<string, string[]>;
 
 /** Which versions of a registry's community entries the person has approved. */
 export class Approvals<Entry extends Named> {
-  readonly #runs: Rules<Entry>['runs'];
+  readonly #runs: KindRules<Entry>['runs'];
   readonly #file: JsonFile<Fingerprints>;
 
-  private constructor({ runs }: Rules<Entry>, file: JsonFile<Fingerprints>) {
+  private constructor({ runs }: KindRules<Entry>, file: JsonFile<Fingerprints>) {
     this.#runs = runs;
     this.#file = file;
   }
 
   static async open<Entry extends Named>(
-    kind: Rules<Entry>,
+    kind: KindRules<Entry>,
     home: Home,
   ): Promise<Approvals<Entry>> {
     const path = join(home.state, 'approvals', `${kind.unit}.json`);

@@ -32,7 +32,7 @@ export interface Raise {
 }
 
 /** A file as it now stands, against the version in force. */
-export interface Edit extends Subject {
+export interface FileEdit extends Subject {
   readonly file: string;
   /** Stands for the file's text. */
   readonly revision: string;
@@ -96,7 +96,7 @@ export class Consent implements AsyncDisposable {
   }
 
   /** Returns nothing if the edit may be put in force. */
-  judge(edit: Edit): Withheld | undefined {
+  judge(edit: FileEdit): Withheld | undefined {
     const key = keyOf(edit);
     const fingerprint = fingerprintOf(edit.raised);
     const isHarmless = edit.raised.length === 0 && !edit.unreadable;
@@ -141,7 +141,7 @@ export class Consent implements AsyncDisposable {
   }
 
   /** Text that is kept out under one name stays out when its file is renamed. */
-  #isSuspect(edit: Edit): boolean {
+  #isSuspect(edit: FileEdit): boolean {
     return (
       this.#embargoes.has(keyOf(edit)) ||
       this.#hours.couldHaveMade(edit.changedAt) ||
@@ -149,7 +149,7 @@ export class Consent implements AsyncDisposable {
     );
   }
 
-  #ask(edit: Edit, fingerprint: string): void {
+  #ask(edit: FileEdit, fingerprint: string): void {
     const { questions, mask } = this.#parts;
     const lead = `${edit.file} was changed while an agent was at work. Allow it only if you meant it.`;
     const question = questions.ask(
@@ -165,7 +165,7 @@ export class Consent implements AsyncDisposable {
     this.#record(edit, 'held', 'file');
   }
 
-  async #answered(edit: Edit, fingerprint: string, { decision }: Answer): Promise<void> {
+  async #answered(edit: FileEdit, fingerprint: string, { decision }: Answer): Promise<void> {
     const key = keyOf(edit);
     const embargo = this.#embargoes.get(key);
     this.#asked.delete(key);
@@ -177,7 +177,7 @@ export class Consent implements AsyncDisposable {
     await this.#saved;
   }
 
-  #record(edit: Edit, action: ChangeRecord['action'], by: ChangeRecord['by']): void {
+  #record(edit: FileEdit, action: ChangeRecord['action'], by: ChangeRecord['by']): void {
     const { bus, clock } = this.#parts;
     const { registry, name, raised } = edit;
     const fields = raised.map(({ field }) => field);

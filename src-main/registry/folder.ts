@@ -27,7 +27,7 @@ export interface FileRow<Entry> {
   readonly changedAt: number;
 }
 
-export interface Source {
+export interface FileText {
   readonly text: string;
   readonly revision: string;
 }
@@ -36,7 +36,7 @@ export function revisionOf(text: string): string {
   return hash('sha256', text).slice(0, REVISION_LENGTH);
 }
 
-export async function readSource(file: string): Promise<Source> {
+export async function readSource(file: string): Promise<FileText> {
   if ((await stat(file)).size > MAX_FILE_BYTES) {
     throw new Refusal('invalid', `${basename(file)} ${TOO_LARGE}`);
   }

@@ -8,12 +8,12 @@ import type { Registry } from './registry.ts';
  * All that is particular to one registry. Listed in `kinds.ts`, a kind gets its folder, its REST
  * routes, its JSON Schema, its place in the Console, trust, consent and history.
  *
- * `Needs` is what its adapter takes from the parts that `fleet.ts` hands to `Registries.open`.
+ * `Needs` is what its steward takes from the parts that `fleet.ts` hands to `Registries.open`.
  */
 export interface Kind<
   Entry extends Named,
   Needs = unknown,
-  Live extends Adapter<Entry> = Adapter<Entry>,
+  Live extends Steward<Entry> = Steward<Entry>,
 > {
   /** The folder in the workspace, and the path under `/api`. */
   readonly unit: string;
@@ -32,7 +32,7 @@ export interface Kind<
   readonly rights?: { readonly [Field in keyof Entry]?: Raises<Entry[Field]> };
   /** If the entry joins the roster, its `namespace/name`: its recent runs then come from history. */
   memberOf?(entry: Entry): string;
-  /** Called once. The adapter is disposed of before its registry. */
+  /** Called once. The steward is disposed of before its registry. */
   readonly open: (parts: Needs & KindParts<Entry>) => Live;
 }
 
@@ -50,7 +50,7 @@ export interface KindParts<Entry extends Named> {
 }
 
 /** Brings a kind's entries to life. When a status changes, it emits `registry.status`. */
-export interface Adapter<Entry> extends AsyncDisposable {
+export interface Steward<Entry> extends AsyncDisposable {
   /**
    * Really connects, changes nothing, and leaves nothing running. The entry is valid and approved,
    * but perhaps unsaved. A failure is thrown, with a message that names the cause.
@@ -101,7 +101,7 @@ export interface Run {
 
 declare module '../base/bus.ts' {
   interface Events {
-    /** What {@link Adapter.statusOf} says has changed. */
+    /** What {@link Steward.statusOf} says has changed. */
     'registry.status': { readonly unit: string };
   }
 }

@@ -2,7 +2,7 @@ import type { Clock } from '../base/clock.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import { jsonSchemaOf, schemaComment } from './editor-schema.ts';
 import { checkEntry, readEntry, refusalOf, type Named } from './entry-file.ts';
-import type { Adapter, Findings, Kind } from './kind.ts';
+import type { Findings, Kind, Steward } from './kind.ts';
 import type { Registry } from './registry.ts';
 import { rewrite } from './rewrite.ts';
 
@@ -23,23 +23,23 @@ export type TestResult =
   | ({ readonly ok: true; readonly latencyMs: number } & Findings)
   | { readonly ok: false; readonly error: string };
 
-/** A kind with its registry and adapter, and what can be done with an entry that is not saved. */
+/** A kind with its registry and steward, and what can be done with an entry that is not saved. */
 export class OpenKind<Entry extends Named> implements AsyncDisposable {
   readonly kind: Kind<Entry, never>;
   readonly registry: Registry<Entry>;
-  readonly adapter: Adapter<Entry>;
+  readonly steward: Steward<Entry>;
   readonly #clock: Clock;
   readonly #tests = new Map<AbortController, Promise<unknown>>();
 
   constructor(
     kind: Kind<Entry, never>,
     registry: Registry<Entry>,
-    adapter: Adapter<Entry>,
+    steward: Steward<Entry>,
     clock: Clock,
   ) {
     this.kind = kind;
     this.registry = registry;
-    this.adapter = adapter;
+    this.steward = steward;
     this.#clock = clock;
   }
 
@@ -77,7 +77,7 @@ export class OpenKind<Entry extends Named> implements AsyncDisposable {
     using _timer = this.#clock.after(TEST_TIMEOUT_SECS * 1000, () => test.abort(late));
     const began = this.#clock.monotonic();
     try {
-      const finding = this.adapter.test(entry, AbortSignal.any([test.signal, signal ?? []].flat()));
+      const finding = this.steward.test(entry, AbortSignal.any([test.signal, signal ?? []].flat()));
       this.#tests.set(test, finding);
       const findings = await finding;
       return { ...findings, ok: true, latencyMs: Math.round(this.#clock.monotonic() - began) };

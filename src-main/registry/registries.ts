@@ -1,7 +1,7 @@
 import { Refusal } from '../base/refusal.ts';
 import type { Secrets } from '../keys/secrets.ts';
 import type { Named } from './entry-file.ts';
-import type { Adapter, Kind, KindParts } from './kind.ts';
+import type { Kind, KindParts, Steward } from './kind.ts';
 import { OpenKind } from './open-kind.ts';
 import { Registry, type RegistryParts } from './registry.ts';
 
@@ -26,10 +26,10 @@ export class Registries implements AsyncDisposable {
     await using opening = new AsyncDisposableStack();
     for (const kind of kinds as readonly Kind<Named, Parts>[]) {
       const registry = opening.use(await Registry.open(kind, parts));
-      const adapter = opening.use(kind.open({ ...parts, registry, expandFor: expanderOf(parts) }));
+      const steward = opening.use(kind.open({ ...parts, registry, expandFor: expanderOf(parts) }));
       registries.#byUnit.set(
         kind.unit,
-        opening.use(new OpenKind(kind, registry, adapter, parts.clock)),
+        opening.use(new OpenKind(kind, registry, steward, parts.clock)),
       );
     }
     registries.#owned.use(opening.move());
@@ -65,10 +65,10 @@ export class Registries implements AsyncDisposable {
     return [...this.#byUnit.values()];
   }
 
-  of<Entry extends Named, Live extends Adapter<Entry>>(
+  of<Entry extends Named, Live extends Steward<Entry>>(
     kind: Kind<Entry, never, Live>,
-  ): { readonly registry: Registry<Entry>; readonly adapter: Live } {
-    return this.at(kind.unit) as unknown as { registry: Registry<Entry>; adapter: Live };
+  ): { readonly registry: Registry<Entry>; readonly steward: Live } {
+    return this.at(kind.unit) as unknown as { registry: Registry<Entry>; steward: Live };
   }
 
   at(unit: string): OpenKind<Named> {

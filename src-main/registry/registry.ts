@@ -13,9 +13,9 @@ import { Approvals } from './approvals.ts';
 import { fieldsChanged, type ChangeRecord } from './change.ts';
 import type { Consent, Withheld } from './consent.ts';
 import { readEntry, type Named } from './entry-file.ts';
-import { EntryFolder, readSource, type FileRow, type Source } from './folder.ts';
+import { EntryFolder, readSource, type FileRow, type FileText } from './folder.ts';
 import { Registrar, rowAt } from './registrar.ts';
-import { raisedBy, type Rules } from './rights.ts';
+import { raisedBy, type KindRules } from './rights.ts';
 
 export interface Row<Entry> extends FileRow<Entry> {
   /** Of `entry`, which only `live` puts in force. `invalid` means that there is none. */
@@ -39,7 +39,7 @@ export interface RegistryParts {
 export class Registry<Entry extends Named> implements AsyncDisposable {
   readonly folder: string;
   readonly approvals: Approvals<Entry>;
-  readonly #kind: Rules<Entry>;
+  readonly #kind: KindRules<Entry>;
   readonly #parts: RegistryParts;
   readonly #files: EntryFolder<Entry>;
   readonly #registrar: Registrar<Entry>;
@@ -49,7 +49,7 @@ export class Registry<Entry extends Named> implements AsyncDisposable {
   #byName = new Map<string, Row<Entry>>();
   #opened = false;
 
-  private constructor(kind: Rules<Entry>, parts: RegistryParts, approvals: Approvals<Entry>) {
+  private constructor(kind: KindRules<Entry>, parts: RegistryParts, approvals: Approvals<Entry>) {
     this.folder = join(parts.home.workspace, kind.unit);
     this.approvals = approvals;
     this.#kind = kind;
@@ -66,7 +66,7 @@ export class Registry<Entry extends Named> implements AsyncDisposable {
   }
 
   static async open<Entry extends Named>(
-    kind: Rules<Entry>,
+    kind: KindRules<Entry>,
     parts: RegistryParts,
   ): Promise<Registry<Entry>> {
     const registry = new Registry(kind, parts, await Approvals.open(kind, parts.home));
@@ -104,7 +104,7 @@ export class Registry<Entry extends Named> implements AsyncDisposable {
     });
   }
 
-  async source(name: string): Promise<Source> {
+  async source(name: string): Promise<FileText> {
     return readSource(rowAt(name, await this.reload(), this.#kind.unit).file);
   }
 

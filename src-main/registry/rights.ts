@@ -5,7 +5,10 @@ import type { Named } from './entry-file.ts';
 import type { Kind } from './kind.ts';
 
 /** What a registry needs to know of its kind. */
-export type Rules<Entry extends Named> = Pick<Kind<Entry>, 'unit' | 'schema' | 'runs' | 'rights'>;
+export type KindRules<Entry extends Named> = Pick<
+  Kind<Entry>,
+  'unit' | 'schema' | 'runs' | 'rights'
+>;
 
 const COMMON_RIGHTS = {
   enabled: climbs([false, true]),
@@ -19,7 +22,7 @@ export function hasTrust<Entry extends Named>(entry: Entry): entry is Entry & Tr
 
 /** What needs consent in going from one version to the next. Of a new entry, that is all it sets. */
 export function raisedBy<Entry extends Named>(
-  { runs, rights }: Rules<Entry>,
+  { runs, rights }: KindRules<Entry>,
   before: Entry | undefined,
   after: Entry,
   written: object,

@@ -3,7 +3,7 @@ import { climbs, differs, gainsItem, liftsBound } from '../base/raises.ts';
 import { Refusal } from '../base/refusal.ts';
 import { APPROVALS } from '../gate/call.ts';
 import { logicalId } from '../plane/identity.ts';
-import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../registry/kind.ts';
+import type { EntryStatus, Findings, Kind, KindParts, Steward } from '../registry/kind.ts';
 import { agentSchema, type AgentEntry } from './agent-schema.ts';
 import { AgentStatuses } from './agent-statuses.ts';
 import type { Discovery } from './discovery/discovery.ts';
@@ -16,7 +16,7 @@ type Needs = Omit<LocalAgentsParts, 'agents'> & {
 };
 type Parts = Needs & KindParts<AgentEntry>;
 
-export const agentKind: Kind<AgentEntry, Needs, AgentAdapter> = {
+export const agentKind: Kind<AgentEntry, Needs, AgentSteward> = {
   unit: 'agents',
   title: 'Local agents',
   noun: 'local agent',
@@ -29,10 +29,10 @@ export const agentKind: Kind<AgentEntry, Needs, AgentAdapter> = {
     mcpServers: gainsItem,
   },
   memberOf: logicalId,
-  open: (parts) => new AgentAdapter(parts),
+  open: (parts) => new AgentSteward(parts),
 };
 
-class AgentAdapter implements Adapter<AgentEntry> {
+class AgentSteward implements Steward<AgentEntry> {
   readonly localAgents: LocalAgents;
   readonly #parts: Parts;
   readonly #statuses: AgentStatuses;

@@ -13,7 +13,7 @@ import type { Member } from '../plane/member.ts';
 import type { Thread } from '../threads/thread.ts';
 import { Children, type Child } from './children.ts';
 import { pause, resume, step } from './family.ts';
-import { newsOf, progressOf, type News, type Progress } from './progress.ts';
+import { newsOf, progressOf, type ChildNews, type Progress } from './progress.ts';
 import type { SessionParts } from './parts.ts';
 import type { Session } from './session.ts';
 import { askConsent, checkLimits, checkThread, mayLeaveTheGate } from './spawn-rules.ts';
@@ -170,7 +170,7 @@ export class Delegator {
   }
 
   /** For the end of a turn: waits for the children, and words what the parent has yet to hear. */
-  async awaitNews(signal: AbortSignal): Promise<News[]> {
+  async awaitNews(signal: AbortSignal): Promise<ChildNews[]> {
     const owed = this.#children
       .all()
       .filter(({ collected, messages }) => !collected || messages.length > 0);

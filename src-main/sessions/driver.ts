@@ -39,7 +39,7 @@ export interface Ready {
 }
 
 /** What an agent said of itself as it started. */
-export interface Offer {
+export interface Introduction {
   readonly version?: string;
   readonly capabilities: readonly string[];
   /** The values that each of its options can take. */
@@ -50,7 +50,7 @@ export interface Offer {
 export interface Driver {
   readonly ready: Promise<Ready>;
   /** Known once it is ready. */
-  readonly offer?: Offer;
+  readonly introduction?: Introduction;
   /** Runs one turn. Rejects if the turn failed; the agent may still take another. */
   prompt(text: string): Promise<'completed' | 'cancelled'>;
   /** The commands that finished shell calls have left running. */

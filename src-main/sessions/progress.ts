@@ -48,14 +48,14 @@ export function progressOf(child: Child, session?: Session): Progress {
   return { kind: 'terminal', assignedTo: work.to, status, result, error, ...place, messages };
 }
 
-export interface News {
+export interface ChildNews {
   /** For the agent's prompt. */
   readonly paragraph: string;
   /** For the person. */
   readonly told: Told;
 }
 
-export function newsOf(handle: string, progress: Progress): News[] {
+export function newsOf(handle: string, progress: Progress): ChildNews[] {
   if (progress.kind === 'pending') return [];
   const from = progress.assignedTo;
   const who = `${from} (handle ${handle})`;

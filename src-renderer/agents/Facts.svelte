@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { AgentEntry, Finding, Preset } from '../data/api.ts';
+  import type { AgentItem, Finding, PresetItem } from '../data/api.ts';
   import { hasKey, trustsFolders } from './presets.ts';
 
-  let { preset, finding, agent }: { preset: Preset; finding?: Finding; agent?: AgentEntry } =
+  let { preset, finding, agent }: { preset: PresetItem; finding?: Finding; agent?: AgentItem } =
     $props();
 
   const LOGIN_WORDS: Record<Finding['login']['kind'], string> = {

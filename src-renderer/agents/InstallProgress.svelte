@@ -1,7 +1,7 @@
 <script lang="ts">
-  import type { Preset } from '../data/api.ts';
+  import type { PresetItem } from '../data/api.ts';
 
-  let { preset }: { preset: Preset | undefined } = $props();
+  let { preset }: { preset: PresetItem | undefined } = $props();
 </script>
 
 {#if preset?.installing}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api, type AgentEntry, type Finding, type Preset } from '../data/api.ts';
+  import { api, type AgentItem, type Finding, type PresetItem } from '../data/api.ts';
   import Form from '../ui/Form.svelte';
   import Modal from '../ui/Modal.svelte';
   import Notice from '../ui/Notice.svelte';
@@ -7,9 +7,9 @@
   import { ensureInstalled, trustsFolders } from './presets.ts';
 
   interface Props {
-    preset: Preset;
+    preset: PresetItem;
     finding: Finding;
-    agent?: AgentEntry;
+    agent?: AgentItem;
     onclose: () => void;
   }
 

@@ -1,6 +1,6 @@
 <script lang="ts">
   import SquareTerminal from '@lucide/svelte/icons/square-terminal';
-  import { api, type AgentEntry, type Finding, type Preset } from '../data/api.ts';
+  import { api, type AgentItem, type Finding, type PresetItem } from '../data/api.ts';
   import { Attempt } from '../data/attempt.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Copyable from '../ui/Copyable.svelte';
@@ -13,9 +13,9 @@
   import { hasKey } from './presets.ts';
 
   interface Props {
-    preset: Preset;
+    preset: PresetItem;
     finding: Finding;
-    agent?: AgentEntry;
+    agent?: AgentItem;
     look: () => void;
     onclose: () => void;
   }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import EditLink from '../console/EditLink.svelte';
-  import { api, type Finding, type Preset, type Trial } from '../data/api.ts';
+  import { api, type Finding, type PresetItem, type Trial } from '../data/api.ts';
   import { Attempt } from '../data/attempt.svelte.ts';
   import { agents } from '../data/fleet.ts';
   import Button from '../ui/Button.svelte';
@@ -12,7 +12,8 @@
   import SignIn from './SignIn.svelte';
   import TrialResult from './TrialResult.svelte';
 
-  let { preset, finding, look }: { preset: Preset; finding?: Finding; look: () => void } = $props();
+  let { preset, finding, look }: { preset: PresetItem; finding?: Finding; look: () => void } =
+    $props();
 
   let dialog = $state<'sign-in' | 'set-up'>();
   let trial = $state.raw<Trial>();

@@ -1,14 +1,14 @@
-import { api, type AgentEntry, type Finding, type Preset } from '../data/api.ts';
+import { api, type AgentItem, type Finding, type PresetItem } from '../data/api.ts';
 import { presets } from '../data/fleet.ts';
 
 /** Reactive. */
-export function presetNamed(name: string | undefined): Preset | undefined {
+export function presetNamed(name: string | undefined): PresetItem | undefined {
   return presets.value?.items.find((preset) => preset.name === name);
 }
 
 /** Rejects if the person gave up meanwhile, so that nothing starts behind their back. */
 export async function ensureInstalled(
-  preset: Preset | undefined,
+  preset: PresetItem | undefined,
   signal: AbortSignal,
 ): Promise<void> {
   if (preset?.installed === false) await api.presets.install({ name: preset.name });
@@ -16,10 +16,10 @@ export async function ensureInstalled(
 }
 
 /** Whether the agent's file gives it an API key. */
-export function hasKey(agent: AgentEntry | undefined, { keyVariable }: Finding): boolean {
+export function hasKey(agent: AgentItem | undefined, { keyVariable }: Finding): boolean {
   return keyVariable !== undefined && agent?.env?.[keyVariable] !== undefined;
 }
 
-export function trustsFolders(agent: AgentEntry | undefined, { trust }: Finding): boolean {
+export function trustsFolders(agent: AgentItem | undefined, { trust }: Finding): boolean {
   return trust !== undefined && agent?.env?.[trust.variable] === 'true';
 }

@@ -17,13 +17,13 @@ type ItemOf<List extends () => Promise<{ items: readonly unknown[] }>> = Awaited
   ReturnType<List>
 >['items'][number];
 
-export type AgentEntry = ItemOf<ApiClient['agents']['list']>;
+export type AgentItem = ItemOf<ApiClient['agents']['list']>;
 export type Breakpoint = ItemOf<ApiClient['breakpoints']['list']>;
 export type Grant = ItemOf<ApiClient['grants']['list']>;
 export type ThreadChanges = Awaited<ReturnType<ApiClient['threads']['changes']>>;
 export type KeyEntry = ItemOf<ApiClient['keys']['list']>;
 export type IssuedKey = Awaited<ReturnType<ApiClient['keys']['create']>>;
-export type Preset = ItemOf<ApiClient['presets']['list']>;
+export type PresetItem = ItemOf<ApiClient['presets']['list']>;
 export type Finding = ItemOf<ApiClient['presets']['discover']>;
 export type Trial = Awaited<ReturnType<ApiClient['presets']['test']>>;
 export type Secret = ItemOf<ApiClient['secrets']['list']>;

@@ -11,21 +11,21 @@ export const SCREEN_ORDER = [
   'keys',
   'console',
 ] as const;
-export type Screen = (typeof SCREEN_ORDER)[number];
+export type ScreenName = (typeof SCREEN_ORDER)[number];
 
 const followHash = createSubscriber((update) => on(window, 'hashchange', update));
 
 /** Where the window is. Reactive. */
-export function currentRoute(): { screen: Screen; id?: string } {
+export function currentRoute(): { screen: ScreenName; id?: string } {
   followHash();
   const [, name, id] = location.hash.split('/');
   return { screen: SCREEN_ORDER.find((screen) => screen === name) ?? 'lobby', id };
 }
 
-export function hrefOf(screen: Screen, id?: string): string {
+export function hrefOf(screen: ScreenName, id?: string): string {
   return id ? `#/${screen}/${id}` : `#/${screen}`;
 }
 
-export function goTo(screen: Screen, id?: string): void {
+export function goTo(screen: ScreenName, id?: string): void {
   location.hash = hrefOf(screen, id);
 }

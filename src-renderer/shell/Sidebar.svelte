@@ -3,13 +3,13 @@
   import Search from '@lucide/svelte/icons/search';
   import { commands } from '../commands/commands.svelte.ts';
   import { inbox, sessions } from '../data/fleet.ts';
-  import { currentRoute, hrefOf, SCREEN_ORDER, type Screen } from '../data/route.ts';
+  import { currentRoute, hrefOf, SCREEN_ORDER, type ScreenName } from '../data/route.ts';
   import { needsYou } from '../sessions/attention.ts';
   import Button from '../ui/Button.svelte';
   import FleetControls from './FleetControls.svelte';
   import { SCREENS } from './screens.ts';
 
-  const waiting: Partial<Record<Screen, number>> = $derived({
+  const waiting: Partial<Record<ScreenName, number>> = $derived({
     sessions: sessions.value?.items.filter(needsYou).length,
     inbox: inbox.value?.items.length,
   });

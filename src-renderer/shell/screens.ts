@@ -7,7 +7,7 @@ import MessagesSquare from '@lucide/svelte/icons/messages-square';
 import Radar from '@lucide/svelte/icons/radar';
 import SlidersHorizontal from '@lucide/svelte/icons/sliders-horizontal';
 import type { Component } from 'svelte';
-import type { Screen } from '../data/route.ts';
+import type { ScreenName } from '../data/route.ts';
 import Lobby from '../lobby/Lobby.svelte';
 
 interface Loaded {
@@ -21,7 +21,7 @@ interface Entry {
   readonly load: () => Loaded | Promise<Loaded>;
 }
 
-export const SCREENS: Record<Screen, Entry> = {
+export const SCREENS: Record<ScreenName, Entry> = {
   lobby: { title: 'Lobby', icon: Radar, load: () => ({ default: Lobby }) },
   sessions: {
     title: 'Sessions',

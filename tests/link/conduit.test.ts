@@ -6,7 +6,7 @@ import { Conduit, type ConduitFrame } from '../../src-main/runtimes/link/conduit
 import { Exchange, type Talk } from '../../src-main/runtimes/link/exchange.ts';
 import { decode, MAX_HEADER_BYTES } from '../../src-main/runtimes/link/frame.ts';
 import type { Uplink } from '../../src-main/runtimes/link/uplink.ts';
-import type { News } from '../../src-main/runtimes/link/messages.ts';
+import type { VisitNews } from '../../src-main/runtimes/link/messages.ts';
 import { MAX_LINE_BYTES } from '../../src-main/runtimes/link/stream.ts';
 
 const LEASE_MS = 8000;
@@ -53,7 +53,7 @@ async function converse(
       if (decode(data)!.piece.length > maxPayload() - MAX_HEADER_BYTES) return;
       for (const delay of fateAt(clock.now() - began)) setTimeout(deliver, delay, data);
     };
-    const serve = (_: string, talk: Talk<News>) => {
+    const serve = (_: string, talk: Talk<VisitNews>) => {
       seen.visits++;
       return {
         hear: (order: object) => {

@@ -7,7 +7,7 @@ import { listen, type Uplink } from '../../src-main/runtimes/link/uplink.ts';
 import {
   subjects,
   type Here,
-  type News,
+  type VisitNews,
   type Order,
 } from '../../src-main/runtimes/link/messages.ts';
 import { FULL } from '../sessions/family.ts';
@@ -158,7 +158,7 @@ test('a machine that asks for what was not offered, or talks nonsense, gets nowh
   };
   const errorFor = (changes: object) =>
     new Promise((resolve, broken) => {
-      const hear = (news: News) => news.type === 'outcome' && resolve(news.error);
+      const hear = (news: VisitNews) => news.type === 'outcome' && resolve(news.error);
       exchange.call(station, { hear, broken }).send({ ...work, ...changes } as Order);
     });
   expect(await errorFor({ namespace: 'home', name: 'hidden' })).toContain('shares no agent');

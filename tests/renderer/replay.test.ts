@@ -3,7 +3,7 @@ import type { CallStatus, StoredDelegation } from '../../src-main/api/views.ts';
 import type { TranscriptEvent } from '../../src-main/sessions/transcript.ts';
 import { lanesOf } from '../../src-renderer/history/replay/lanes.ts';
 import { captionOf, momentOf } from '../../src-renderer/history/replay/moment.ts';
-import { stepsOf, type Run } from '../../src-renderer/history/replay/steps.ts';
+import { stepsOf, type RecordedRun } from '../../src-renderer/history/replay/steps.ts';
 import { EMPTY_TRANSCRIPT, withEntries } from '../../src-renderer/sessions/transcript/rows.ts';
 
 const call = { id: 'c', kind: 'edit', title: 'Edit', paths: [], diffs: [] } as const;
@@ -19,7 +19,7 @@ const entriesOf = (events: [at: number, event: TranscriptEvent][]) =>
     ...{ at, event },
   }));
 
-const run: Run = {
+const run: RecordedRun = {
   sessions: [],
   delegations: [
     work('boss', { session: 's', endedAt: 90 }),

@@ -1,6 +1,6 @@
 import { parse } from 'node:path';
 import type { Command } from 'commander';
-import type { Item, KindView, Source, TestResult } from '../../api/registry-views.ts';
+import type { Item, KindView, FileText, TestResult } from '../../api/registry-views.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { readText, STDIN } from '../input.ts';
 import { suggestion } from '../lookup.ts';
@@ -31,7 +31,7 @@ export function addRegistryCommands(program: Command): void {
     'registry show agents reviewer',
   ).action(async (kind: string, name: string, format: Format) => {
     const path = await pathOf(kind, name);
-    const [item, { text }] = await Promise.all([get<Item>(path), get<Source>(`${path}/source`)]);
+    const [item, { text }] = await Promise.all([get<Item>(path), get<FileText>(`${path}/source`)]);
     report(format, item, text.trimEnd());
   });
 
@@ -134,7 +134,7 @@ async function put(
     text,
   });
   const path = all + route`/${entry.name}/source`;
-  const earlier = await get<Source>(path).catch(unlessNotFound);
+  const earlier = await get<FileText>(path).catch(unlessNotFound);
   if (earlier && !options.replace) {
     throw new Refusal('conflict', `There is a ${entry.name} in ${kind} already. Add --replace.`);
   }

@@ -31,7 +31,7 @@ export interface Message {
   carryOn?(from: string, job: Job, plan: Plan): Promise<Dispatched | undefined>;
 }
 
-export interface Answer {
+export interface ChannelAnswer {
   /** The run's. */
   readonly id: string;
   readonly status: RunStatus;
@@ -44,7 +44,7 @@ export interface Receipt {
   readonly repeated: boolean;
   readonly work?: Delegation;
   /** Resolves when the run is over. */
-  readonly answer: Promise<Answer>;
+  readonly answer: Promise<ChannelAnswer>;
 }
 
 /** Every source's one way in: each message runs once, within its channel's bounds. */
@@ -54,7 +54,7 @@ export class Intake implements AsyncDisposable {
   readonly #rates: Rates;
   readonly #generations = new Generations();
   readonly #arrivals = new Serial();
-  readonly #awaited = new Map<string, Promise<Answer>>();
+  readonly #awaited = new Map<string, Promise<ChannelAnswer>>();
   #halted = false;
 
   constructor(parts: ChannelParts, runs: RunLog) {
@@ -73,7 +73,7 @@ export class Intake implements AsyncDisposable {
   }
 
   /** What is known of a run by now. */
-  async answerOf({ id, status, delegation, note }: RitualRun): Promise<Answer> {
+  async answerOf({ id, status, delegation, note }: RitualRun): Promise<ChannelAnswer> {
     const work = await this.#parts.history.delegation(delegation ?? '');
     const told = status === 'interrupted' ? status : (work?.status ?? status);
     return { id, status: told, result: work?.result, error: work?.error ?? note };
@@ -145,7 +145,7 @@ export class Intake implements AsyncDisposable {
     return dispatched;
   }
 
-  async #follow(run: RitualRun, { work, ended }: Dispatched): Promise<Answer> {
+  async #follow(run: RitualRun, { work, ended }: Dispatched): Promise<ChannelAnswer> {
     const { id } = run;
     await this.#runs.save({ ...run, delegation: work.id, session: work.session });
     const { outcome, endedAt, session } = await ended;
@@ -157,7 +157,7 @@ export class Intake implements AsyncDisposable {
 }
 
 /** An answer for a person to read. */
-export function wordsOf({ status, result = '', error = '' }: Answer): string {
+export function wordsOf({ status, result = '', error = '' }: ChannelAnswer): string {
   if (status === 'completed') return result.trim() === '' ? 'Done, with nothing to say.' : result;
   return `Not completed (${status}). ${error}\n\n${result}`.trim();
 }

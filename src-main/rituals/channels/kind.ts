@@ -2,7 +2,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { climbs, gainsItem } from '../../base/raises.ts';
 import { messageOf, Refusal } from '../../base/refusal.ts';
 import { Serial } from '../../base/serial.ts';
-import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../../registry/kind.ts';
+import type { EntryStatus, Findings, Kind, KindParts, Steward } from '../../registry/kind.ts';
 import { expandFolder } from '../../sessions/folder.ts';
 import { RunLog } from '../run-log.ts';
 import { FolderSource, messagesIn } from './folder.ts';
@@ -50,7 +50,7 @@ interface OpenChannel {
   health: Pick<EntryStatus, 'reachability' | 'lastError'>;
 }
 
-class Channels implements Adapter<Channel> {
+class Channels implements Steward<Channel> {
   readonly #parts: Parts;
   readonly #runs: RunLog;
   readonly #intake: Intake;

@@ -4,7 +4,7 @@ import { sleep } from '../../base/clock.ts';
 import { isSameKey, newId } from '../../base/ids.ts';
 import { readBounded } from '../../base/read-bounded.ts';
 import { messageOf, Refusal } from '../../base/refusal.ts';
-import { MAX_MESSAGE_BYTES, textOf, type Answer } from './intake.ts';
+import { MAX_MESSAGE_BYTES, textOf, type ChannelAnswer } from './intake.ts';
 import { OverRate } from './rates.ts';
 import { UNIT } from './schema.ts';
 import { secretOf, type ChannelParts, type SourceHost } from './source.ts';
@@ -12,13 +12,13 @@ import { secretOf, type ChannelParts, type SourceHost } from './source.ts';
 /** Well within the ten seconds after which GitHub calls a delivery failed. */
 const WAIT_MS = 5000;
 
-export interface Reply {
+export interface HookReply {
   readonly status: number;
-  readonly body: Answer | { readonly error: string };
+  readonly body: ChannelAnswer | { readonly error: string };
   readonly headers?: Record<string, string>;
 }
 
-export function refusal(status: number, error: string, headers?: Reply['headers']): Reply {
+export function refusal(status: number, error: string, headers?: HookReply['headers']): HookReply {
   return { status, body: { error }, headers };
 }
 
@@ -28,7 +28,7 @@ export async function answerHook(
   host: SourceHost,
   request: IncomingMessage,
   run?: string,
-): Promise<Reply> {
+): Promise<HookReply> {
   const allow = run === undefined ? 'POST' : 'GET';
   if (request.method !== allow) return refusal(405, `Use ${allow}.`, { allow });
   const body = await readBounded(request, MAX_MESSAGE_BYTES);
@@ -63,7 +63,7 @@ async function deliver(
   key: string,
   body: Buffer,
   event = '',
-): Promise<Reply> {
+): Promise<HookReply> {
   const { clock } = parts;
   let message: string;
   try {
@@ -86,7 +86,7 @@ async function deliver(
   return early ? { status: 200, body: early } : poll(parts, host, id);
 }
 
-async function poll({ history }: ChannelParts, host: SourceHost, id: string): Promise<Reply> {
+async function poll({ history }: ChannelParts, host: SourceHost, id: string): Promise<HookReply> {
   const { name } = host.channel();
   const run = await history.rituals.run(id);
   if (run?.unit !== UNIT || run.name !== name) return refusal(404, `${name} has no such run.`);

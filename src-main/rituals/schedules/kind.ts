@@ -4,7 +4,7 @@ import { differs } from '../../base/raises.ts';
 import { messageOf, Refusal } from '../../base/refusal.ts';
 import type { RitualRun } from '../../history/ritual-run.ts';
 import { locate, placesOf } from '../../plane/locate.ts';
-import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../../registry/kind.ts';
+import type { EntryStatus, Findings, Kind, KindParts, Steward } from '../../registry/kind.ts';
 import { dispatch, targetOf, type DispatchParts } from '../job.ts';
 import { RunLog } from '../run-log.ts';
 import { Reports, type ReportsParts } from './reports.ts';
@@ -31,7 +31,7 @@ export const scheduleKind: Kind<Schedule, Needs, Schedules> = {
   open: (parts) => new Schedules(parts),
 };
 
-class Schedules implements Adapter<Schedule>, SchedulePort {
+class Schedules implements Steward<Schedule>, SchedulePort {
   readonly #parts: Parts;
   readonly #runs: RunLog;
   readonly #owned = new AsyncDisposableStack();

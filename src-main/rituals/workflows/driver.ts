@@ -13,7 +13,7 @@ import type { RunLog } from '../run-log.ts';
 import { completedWork, latestRunOf, promptOf, retryKeyOf } from './earlier.ts';
 import { inputsIn } from './inputs.ts';
 import { Recorder } from './recorder.ts';
-import { WorkflowRun, type Task, type Work } from './run.ts';
+import { WorkflowRun, type StepTask, type StepWork } from './run.ts';
 import type { Workflow } from './schema.ts';
 
 export interface DriverParts {
@@ -110,7 +110,11 @@ export class WorkflowDriver implements Driver {
     return 'completed';
   }
 
-  async #perform(task: Task, progress: (work: Work) => void, recorder: Recorder): Promise<void> {
+  async #perform(
+    task: StepTask,
+    progress: (work: StepWork) => void,
+    recorder: Recorder,
+  ): Promise<void> {
     const { title, prompt, cwd, step } = task;
     const input = JSON.stringify({ prompt, cwd });
     const call: Call = {
@@ -123,7 +127,7 @@ export class WorkflowDriver implements Driver {
       hearsNote: true,
     };
     this.#host.report({ type: 'call', call, status: 'pending' });
-    let work: Work = { status: 'failed' };
+    let work: StepWork = { status: 'failed' };
     try {
       work = await this.#delegate(call, task, progress, recorder);
       progress(work);
@@ -141,10 +145,10 @@ export class WorkflowDriver implements Driver {
 
   async #delegate(
     call: Call,
-    task: Task,
-    progress: (work: Work) => void,
+    task: StepTask,
+    progress: (work: StepWork) => void,
     recorder: Recorder,
-  ): Promise<Work> {
+  ): Promise<StepWork> {
     const { delegator, tree } = this.#parts.session;
     const { step, prompt, cwd, thread } = task;
     const verdict = await this.#host.ask(call);
@@ -154,7 +158,7 @@ export class WorkflowDriver implements Driver {
     this.#host.report({ type: 'call', call, status: 'running' });
 
     let delegation: Delegation | undefined;
-    const now = (): Work => ({
+    const now = (): StepWork => ({
       status: delegation?.status ?? 'failed',
       delegation: delegation?.id,
       session: delegation?.session,

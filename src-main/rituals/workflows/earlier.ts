@@ -1,7 +1,7 @@
 import { Refusal } from '../../base/refusal.ts';
 import type { History } from '../../history/history.ts';
-import type { Attempt, RitualRun } from '../../history/ritual-run.ts';
-import type { Work } from './run.ts';
+import type { StepAttempt, RitualRun } from '../../history/ritual-run.ts';
+import type { StepWork } from './run.ts';
 
 const RUNS_SEARCHED = 1000;
 
@@ -33,15 +33,18 @@ export async function promptOf(history: History, { id }: RitualRun): Promise<str
 export async function completedWork(
   history: History,
   run?: RitualRun,
-): Promise<Map<string, (Work | undefined)[]>> {
-  const byStep = new Map<string, (Work | undefined)[]>();
+): Promise<Map<string, (StepWork | undefined)[]>> {
+  const byStep = new Map<string, (StepWork | undefined)[]>();
   for (const { id, attempts } of run?.steps ?? []) {
     byStep.set(id, await Promise.all(attempts.map((attempt) => workOf(history, attempt))));
   }
   return byStep;
 }
 
-async function workOf(history: History, { delegation }: Attempt): Promise<Work | undefined> {
+async function workOf(
+  history: History,
+  { delegation }: StepAttempt,
+): Promise<StepWork | undefined> {
   const record = delegation === undefined ? undefined : await history.delegation(delegation);
   if (record?.status !== 'completed') return undefined;
   const { status, session, result: output } = record;

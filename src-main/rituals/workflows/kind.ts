@@ -6,7 +6,7 @@ import type { History } from '../../history/history.ts';
 import type { RitualRun } from '../../history/ritual-run.ts';
 import type { Delegation } from '../../plane/delegation.ts';
 import { locate } from '../../plane/locate.ts';
-import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../../registry/kind.ts';
+import type { EntryStatus, Findings, Kind, KindParts, Steward } from '../../registry/kind.ts';
 import { Enlistment, type Recruit } from '../../runtimes/enlistment.ts';
 import { dispatch, workflowAgent, type DispatchParts } from '../job.ts';
 import { RunLog, type RunLogParts } from '../run-log.ts';
@@ -32,7 +32,7 @@ export const workflowKind: Kind<Workflow, Needs, Workflows> = {
 };
 
 /** Puts each workflow on the roster, where anything that can delegate can run it. */
-class Workflows implements Adapter<Workflow>, WorkflowPort {
+class Workflows implements Steward<Workflow>, WorkflowPort {
   readonly #parts: Parts;
   readonly #runs: RunLog;
   readonly #subscription: Disposable;

@@ -1,5 +1,5 @@
 import { messageOf } from '../../base/refusal.ts';
-import type { Attempt, AttemptChange, StepRecord } from '../../history/ritual-run.ts';
+import type { StepAttempt, AttemptChange, StepRecord } from '../../history/ritual-run.ts';
 import { nameOf } from '../../plane/locate.ts';
 import type { Inputs } from '../job.ts';
 import { fill } from '../template.ts';
@@ -8,13 +8,13 @@ import { itemsOf } from './inputs.ts';
 import type { Step, Workflow } from './schema.ts';
 
 /** An attempt, with the content that its record leaves to history. */
-export interface Work extends Attempt {
+export interface StepWork extends StepAttempt {
   readonly output?: string;
   readonly error?: string;
   readonly thread?: string;
 }
 
-export interface Task {
+export interface StepTask {
   readonly step: Step;
   readonly title: string;
   readonly prompt: string;
@@ -25,7 +25,7 @@ export interface Task {
 
 export interface RunHost {
   /** Delegates the task, telling `progress` of it until it has ended. */
-  perform(task: Task, progress: (work: Work) => void): Promise<void>;
+  perform(task: StepTask, progress: (work: StepWork) => void): Promise<void>;
   changed(change: AttemptChange): void;
 }
 
@@ -36,14 +36,14 @@ export class WorkflowRun {
   readonly #host: RunHost;
   readonly #steps = new Map<
     string,
-    { readonly step: Step; readonly work: Work[]; done?: Promise<boolean> }
+    { readonly step: Step; readonly work: StepWork[]; done?: Promise<boolean> }
   >();
 
   /** `earlier` has the completed work of a run that is being retried, by step and item. */
   constructor(
     workflow: Workflow,
     inputs: Inputs,
-    earlier: ReadonlyMap<string, readonly (Work | undefined)[]>,
+    earlier: ReadonlyMap<string, readonly (StepWork | undefined)[]>,
     host: RunHost,
   ) {
     this.#workflow = workflow;
@@ -51,7 +51,7 @@ export class WorkflowRun {
     this.#host = host;
     for (const step of workflow.steps) {
       const work = itemsOf(step, inputs).map(
-        (_, index): Work => earlier.get(step.id)?.[index] ?? { status: 'pending' },
+        (_, index): StepWork => earlier.get(step.id)?.[index] ?? { status: 'pending' },
       );
       this.#steps.set(step.id, { step, work });
     }
@@ -95,14 +95,14 @@ export class WorkflowRun {
     return state ? (state.done ??= this.#run(state.step, state.work)) : Promise.resolve(false);
   }
 
-  async #run(step: Step, work: Work[]): Promise<boolean> {
+  async #run(step: Step, work: StepWork[]): Promise<boolean> {
     const canStart = (await Promise.all(step.needs.map((id) => this.#complete(id)))).every(Boolean);
     const place = this.#workflow.steps.indexOf(step);
     const left = [...work.keys()].filter((index) => work[index]?.status !== 'completed');
     const takeItems = async (): Promise<void> => {
       for (let index = left.shift(); index !== undefined; index = left.shift()) {
         const at = index;
-        const progress = (now: Work): void => {
+        const progress = (now: StepWork): void => {
           work[at] = now;
           this.#host.changed({ step: place, item: at, attempt: attemptOf(now) });
         };
@@ -118,7 +118,7 @@ export class WorkflowRun {
     return canStart && work.every(({ status }) => status === 'completed');
   }
 
-  #taskFor(step: Step, index: number): Task {
+  #taskFor(step: Step, index: number): StepTask {
     const valueOf = (placeholder: string): string => {
       const source = stepNamedIn(placeholder);
       if (source !== undefined)
@@ -140,7 +140,7 @@ export class WorkflowRun {
   }
 
   /** The one piece of a needed step's work that goes with this item, if there is just one. */
-  #workFor(step: Step, index: number, id: string): Work | undefined {
+  #workFor(step: Step, index: number, id: string): StepWork | undefined {
     const source = this.#steps.get(id);
     if (source?.step.each === undefined) return source?.work[0];
     return listInputOf(source.step) === listInputOf(step) ? source.work[index] : undefined;
@@ -161,6 +161,6 @@ export class WorkflowRun {
   }
 }
 
-function attemptOf({ status, delegation, session, note }: Work): Attempt {
+function attemptOf({ status, delegation, session, note }: StepWork): StepAttempt {
   return { status, delegation, session, note };
 }

@@ -20,7 +20,7 @@ const FETCHED = /^npm http (?:fetch|cache) .*?([^/\s]+\.tgz)/;
 const NPM_SETTINGS = /^npm_config_(registry|userconfig|cache|cafile|strict.ssl|\w*.?proxy)$/i;
 const DIGEST_LENGTH = 8;
 
-export interface Progress {
+export interface InstallProgress {
   readonly done: number;
   readonly total: number;
 }
@@ -79,7 +79,7 @@ export class Adapters {
   /** The adapter appears whole or not at all. */
   async install(
     name: PresetName,
-    onProgress: (progress: Progress) => void,
+    onProgress: (progress: InstallProgress) => void,
     signal?: AbortSignal,
   ): Promise<void> {
     const { folder, installed, size } = await this.find(name);

@@ -5,7 +5,7 @@ import type {
   SetSessionConfigOptionRequest,
 } from '@agentclientprotocol/sdk';
 import { Refusal } from '../../base/refusal.ts';
-import type { Launch, Offer } from '../../sessions/driver.ts';
+import type { Launch, Introduction } from '../../sessions/driver.ts';
 import { readAnswer, type ConfigOption } from './answers.ts';
 
 const PROTOCOL_VERSION = 1;
@@ -19,7 +19,7 @@ interface OpenSession {
 export interface Conversation {
   readonly id: string;
   readonly restorable: boolean;
-  readonly offer: Offer;
+  readonly introduction: Introduction;
 }
 
 export interface Opening {
@@ -75,7 +75,7 @@ export async function openConversation(
     'takes embedded files': takes?.embeddedContext,
     'MCP over HTTP': mcp?.http,
   };
-  const offer = {
+  const introduction = {
     version: agentInfo?.version,
     capabilities: Object.entries(able).flatMap(([words, can]) => (can ? [words] : [])),
     options: (session.configOptions ?? []).map((option) => ({
@@ -83,7 +83,7 @@ export async function openConversation(
       values: valuesOf(option),
     })),
   };
-  return { id: session.sessionId, restorable, offer };
+  return { id: session.sessionId, restorable, introduction };
 }
 
 function flotillaServer({ url, token }: NonNullable<Launch['tools']>): McpServer {

@@ -3,7 +3,7 @@ import type { ClientConnection, PromptRequest, StopReason } from '@agentclientpr
 import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
 import type { ProcessTree } from '../../base/process/tree.ts';
-import type { Driver, DriverHost, Launch, Offer, Ready } from '../../sessions/driver.ts';
+import type { Driver, DriverHost, Launch, Introduction, Ready } from '../../sessions/driver.ts';
 import type { AgentEntry } from '../agent-schema.ts';
 import { readAnswer } from './answers.ts';
 import { Pipes } from './pipes.ts';
@@ -34,7 +34,7 @@ export interface DriverSetup {
 /** One ACP process that holds one conversation. */
 export class AcpDriver implements Driver {
   readonly ready: Promise<Ready>;
-  offer?: Offer;
+  introduction?: Introduction;
 
   readonly #setup: DriverSetup;
   readonly #host: DriverHost;
@@ -86,7 +86,7 @@ export class AcpDriver implements Driver {
     let ending: 'completed' | 'cancelled' = 'cancelled';
     try {
       if (!connection || !sessionId || this.#stopping) return await this.#ended.promise;
-      calls.turnStarted();
+      this.#reporter.turnStarted();
       let next: string | undefined = text + this.#hint;
       this.#hint = '';
       let stopReason: StopReason;
@@ -148,8 +148,11 @@ export class AcpDriver implements Driver {
 
     const meta = preset?.sessionMeta?.(this.#setup.entry.env, launch.cwd);
     const opening = { launch, meta, options };
-    const { id, restorable, offer } = await openConversation(this.#connection.agent, opening);
-    this.offer = offer;
+    const { id, restorable, introduction } = await openConversation(
+      this.#connection.agent,
+      opening,
+    );
+    this.introduction = introduction;
     const gate = await this.#gate.prove(this.#connection.agent, launch.cwd);
     pipes.replaying = false;
     if (preset?.hidesTools && launch.tools && !launch.conversation) this.#hint = TOOLS_HINT;

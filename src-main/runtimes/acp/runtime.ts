@@ -10,7 +10,7 @@ import { messageOf, Refusal } from '../../base/refusal.ts';
 import type { GateLevel } from '../../plane/member.ts';
 import type { StartDriver } from '../../sessions/driver.ts';
 import type { AgentEntry } from '../agent-schema.ts';
-import { Adapters, type Progress } from './adapters.ts';
+import { Adapters, type InstallProgress } from './adapters.ts';
 import { AcpDriver, type DriverSetup } from './driver.ts';
 import { PRESET_NAMES, PRESETS, type PresetName } from './presets/index.ts';
 import type { Preset } from './presets/preset.ts';
@@ -30,7 +30,7 @@ export interface PresetView {
   readonly title: string;
   readonly version: string;
   readonly installed: boolean;
-  readonly installing?: Progress;
+  readonly installing?: InstallProgress;
   /** Why the last install failed. */
   readonly error?: string;
   /** Which account pays, as the preset's latest session saw it. */
@@ -112,7 +112,7 @@ export class AcpRuntime implements AsyncDisposable {
   async #install(name: PresetName): Promise<void> {
     let error: string | undefined;
     try {
-      const onProgress = (installing: Progress): void =>
+      const onProgress = (installing: InstallProgress): void =>
         this.#announce(name, { installing, error });
       await this.#adapters.install(name, onProgress, this.#closing.signal);
     } catch (failure) {

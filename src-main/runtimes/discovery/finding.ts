@@ -1,5 +1,5 @@
 import type { GateLevel } from '../../plane/member.ts';
-import type { Offer } from '../../sessions/driver.ts';
+import type { Introduction } from '../../sessions/driver.ts';
 import type { FolderTrust, Login } from './vendor.ts';
 
 export interface FoundProgram {
@@ -35,7 +35,7 @@ export type Trial =
       readonly ok: true;
       readonly version?: string;
       readonly capabilities: readonly string[];
-      readonly options: Offer['options'];
+      readonly options: Introduction['options'];
       readonly gate: GateLevel;
       readonly gateNote?: string;
       readonly payer?: string;

@@ -21,7 +21,15 @@ export async function tryAgent(start: StartDriver, signal?: AbortSignal): Promis
   using _onAbort = signal && addAbortListener(signal, () => void driver.stop());
   try {
     const { gate, gateNote, payer } = await driver.ready;
-    return { ok: true, capabilities: [], options: [], ...driver.offer, gate, gateNote, payer };
+    return {
+      ok: true,
+      capabilities: [],
+      options: [],
+      ...driver.introduction,
+      gate,
+      gateNote,
+      payer,
+    };
   } catch (error) {
     return { ok: false, cause: messageOf(error) };
   } finally {

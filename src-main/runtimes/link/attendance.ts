@@ -1,7 +1,7 @@
 import type { Clock } from '../../base/clock.ts';
 import type { LeaveReason } from '../../plane/member.ts';
 import type { Station } from './exchange.ts';
-import type { Here, Offer, Presence } from './messages.ts';
+import type { Here, AgentOffer, Presence } from './messages.ts';
 import { Peer, type PeerParts } from './peer.ts';
 
 /** How long the machines have to answer a roll call. */
@@ -14,7 +14,7 @@ const MAX_PEERS = 256;
 export interface AttendanceParts extends PeerParts {
   readonly clock: Clock;
   readonly self: Station;
-  readonly offers: () => Offer[];
+  readonly offers: () => AgentOffer[];
   readonly publish: (presence: Presence) => void;
   readonly problemsChanged: () => void;
 }

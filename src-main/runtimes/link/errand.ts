@@ -9,7 +9,7 @@ import type { Guest } from '../../sessions/guest.ts';
 import type { Sessions } from '../../sessions/sessions.ts';
 import type { Exchange, Hearer, Station, Talk } from './exchange.ts';
 import { lineageOf } from './lineage.ts';
-import type { News, Offer, Order } from './messages.ts';
+import type { VisitNews, AgentOffer, Order } from './messages.ts';
 
 /** How long a cancelled session waits to hear that the far agent has stopped. */
 const CONFIRM_MS = 10_000;
@@ -28,14 +28,14 @@ export interface ErrandParts {
 export interface Destination {
   readonly exchange: Exchange;
   readonly station: Station;
-  readonly offer: Offer;
+  readonly offer: AgentOffer;
   readonly member: Member;
 }
 
-type Of<Type> = Extract<News, { type: Type }>;
+type Of<Type> = Extract<VisitNews, { type: Type }>;
 
 /** Work that this machine gave to another. A guest session stands for all that it does there. */
-export class Errand implements Hearer<News> {
+export class Errand implements Hearer<VisitNews> {
   /** Resolves once nothing more is expected from the other machine. */
   readonly over: Promise<void>;
   readonly #parts: ErrandParts;
@@ -75,7 +75,7 @@ export class Errand implements Hearer<News> {
     this.#doubt();
   }
 
-  hear(news: News): void {
+  hear(news: VisitNews): void {
     const { session } = this.#guest;
     if (news.type === 'outcome') return this.#conclude(news);
     if (!session.open) return;

@@ -5,7 +5,7 @@ import type { Mask } from '../../base/mask.ts';
 import { Conduit, type ConduitFrame, type ConduitParts } from './conduit.ts';
 import { decode, encode, MAX_HEADER_BYTES } from './frame.ts';
 import type { Uplink } from './uplink.ts';
-import { newsSchema, orderSchema, read, subjects, type News, type Order } from './messages.ts';
+import { newsSchema, orderSchema, read, subjects, type VisitNews, type Order } from './messages.ts';
 
 const MAX_PIECE_BYTES = 128 * 1024;
 /** That includes those which have ended within the last lease. */
@@ -36,7 +36,7 @@ export interface ExchangeParts {
   readonly mask: Mask;
   readonly self: Station;
   readonly uplink: () => Uplink;
-  readonly serve: (from: string, talk: Talk<News>) => Hearer<Order>;
+  readonly serve: (from: string, talk: Talk<VisitNews>) => Hearer<Order>;
 }
 
 interface Route {
@@ -56,7 +56,7 @@ export class Exchange implements Disposable {
     this.#parts = parts;
   }
 
-  call(server: Station, hearer: Hearer<News>): Talk<Order> {
+  call(server: Station, hearer: Hearer<VisitNews>): Talk<Order> {
     const route: Route = { side: 'initiating', peer: server.machine, visit: newId(), server };
     return this.#open(route, newsSchema, () => hearer);
   }
@@ -72,7 +72,7 @@ export class Exchange implements Disposable {
       if (frame.stamp === 0) return this.#transmit(route, Conduit.greeting(clock));
       if (this.#conduits.size >= MAX_SERVED_CONDUITS) return;
       if (!Conduit.opens(frame, clock, self.leaseSecs * 1000)) return;
-      this.#open<Order, News>(route, orderSchema, (talk) => serve(peer, talk));
+      this.#open<Order, VisitNews>(route, orderSchema, (talk) => serve(peer, talk));
     }
     this.#conduits.get(key)?.receive(frame);
   }

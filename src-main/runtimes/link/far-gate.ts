@@ -2,10 +2,10 @@ import type { Call, Hold, Verdict } from '../../gate/call.ts';
 import type { Overseer } from '../../sessions/overseer.ts';
 import type { Session } from '../../sessions/session.ts';
 import type { CallStatus } from '../../sessions/transcript.ts';
-import type { News } from './messages.ts';
+import type { VisitNews } from './messages.ts';
 
 export interface FarGateParts {
-  readonly send: (news: News) => void;
+  readonly send: (news: VisitNews) => void;
   /** Whether the initiator's person may give the approvals that this machine asks for. */
   readonly mayApprove: () => boolean;
 }

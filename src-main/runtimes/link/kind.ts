@@ -2,7 +2,7 @@ import { sleep } from '../../base/clock.ts';
 import { climbs, gainsItem } from '../../base/raises.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { logicalId } from '../../plane/identity.ts';
-import type { Adapter, EntryStatus, Findings, Kind, KindParts } from '../../registry/kind.ts';
+import type { EntryStatus, Findings, Kind, KindParts, Steward } from '../../registry/kind.ts';
 import { nameTaken, ROLL_CALL_MS } from './attendance.ts';
 import { connectTo, listen, watchErrors } from './uplink.ts';
 import { at } from './lineage.ts';
@@ -29,7 +29,7 @@ export const linkKind: Kind<LinkEntry, LinkParts> = {
 };
 
 /** Keeps one link for each entry that is in force. */
-class Links implements Adapter<LinkEntry> {
+class Links implements Steward<LinkEntry> {
   readonly #parts: Parts;
   readonly #links = new Map<string, Link>();
   readonly #subscription: Disposable;

@@ -7,7 +7,7 @@ import { Errand, type ErrandParts } from './errand.ts';
 import { Exchange, type Station } from './exchange.ts';
 import { MAX_HEADER_BYTES } from './frame.ts';
 import { Uplink, type UplinkParts } from './uplink.ts';
-import { MAX_OFFERS, presenceSchema, read, subjects, type Offer } from './messages.ts';
+import { MAX_OFFERS, presenceSchema, read, subjects, type AgentOffer } from './messages.ts';
 import { offersOf, slipsIn, thatFit, type OfferParts } from './offers.ts';
 import { type LinkEntry } from './schema.ts';
 import { Visit, type Host, type VisitParts } from './visit.ts';
@@ -28,7 +28,7 @@ export class Link implements Host, AsyncDisposable {
   #uplink: Uplink;
   /** The closing of the uplinks that it used before. */
   #retired: Promise<unknown> = Promise.resolve();
-  #offers?: Offer[];
+  #offers?: AgentOffer[];
   /** How many of the offers did not fit in the last announcement. */
   #leftOut = 0;
 
@@ -68,7 +68,7 @@ export class Link implements Host, AsyncDisposable {
     this.#uplink = this.#newUplink();
   }
 
-  get offers(): readonly Offer[] {
+  get offers(): readonly AgentOffer[] {
     if (this.#owned.disposed) return [];
     return (this.#offers ??= offersOf(this.#parts, this.entry.share));
   }
@@ -137,7 +137,7 @@ export class Link implements Host, AsyncDisposable {
     });
   }
 
-  #offersThatFit(): Offer[] {
+  #offersThatFit(): AgentOffer[] {
     const { maxPayload } = this.#uplink;
     const fitting = thatFit(this.#parts.mask.data(this.offers), maxPayload - MAX_HEADER_BYTES);
     const leftOut = maxPayload === 0 ? 0 : this.offers.length - fitting.length;

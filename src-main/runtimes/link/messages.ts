@@ -47,7 +47,7 @@ export const offerSchema = z.object({
   description: z.string().max(MAX_DESCRIPTION_BYTES).optional(),
   metadataOnly: z.boolean(),
 });
-export type Offer = z.output<typeof offerSchema>;
+export type AgentOffer = z.output<typeof offerSchema>;
 
 /** `instance` is new each time that a link starts, and sorts by that time. */
 export const presenceSchema = z.discriminatedUnion('type', [
@@ -166,4 +166,4 @@ export const newsSchema = z.discriminatedUnion('type', [
     error: z.string().optional(),
   }),
 ]);
-export type News = z.output<typeof newsSchema>;
+export type VisitNews = z.output<typeof newsSchema>;

@@ -2,7 +2,7 @@ import { truncate } from '../../base/truncate.ts';
 import type { Member } from '../../plane/member.ts';
 import type { Policy } from '../../plane/policy.ts';
 import type { Roster } from '../../plane/roster.ts';
-import { MAX_DESCRIPTION_BYTES, MAX_OFFERS, offerSchema, type Offer } from './messages.ts';
+import { MAX_DESCRIPTION_BYTES, MAX_OFFERS, offerSchema, type AgentOffer } from './messages.ts';
 
 export interface OfferParts {
   readonly roster: Roster;
@@ -10,7 +10,7 @@ export interface OfferParts {
 }
 
 /** The agents of the shared namespaces. Replicas make one offer. */
-export function offersOf({ roster, policy }: OfferParts, share: readonly string[]): Offer[] {
+export function offersOf({ roster, policy }: OfferParts, share: readonly string[]): AgentOffer[] {
   return [...new Set(share)].flatMap((namespace) => {
     const { metadataOnly } = policy().namespace(namespace);
     const byName = Map.groupBy(roster.members(namespace), ({ name }) => name);
@@ -29,7 +29,7 @@ export function slipsIn({ roster }: OfferParts, share: readonly string[]): strin
 }
 
 /** The first offers, as many as one message has room for. */
-export function thatFit(offers: readonly Offer[], bytes: number): Offer[] {
+export function thatFit(offers: readonly AgentOffer[], bytes: number): AgentOffer[] {
   let room = bytes;
   return offers
     .slice(0, MAX_OFFERS)
@@ -37,7 +37,7 @@ export function thatFit(offers: readonly Offer[], bytes: number): Offer[] {
 }
 
 /** The schema has no place for an observer or a linked agent, and drops all other fields. */
-function offerOf(replicas: readonly Member[], metadataOnly: boolean): Offer | undefined {
+function offerOf(replicas: readonly Member[], metadataOnly: boolean): AgentOffer | undefined {
   const newest = replicas.at(-1);
   return offerSchema.safeParse({
     ...newest,

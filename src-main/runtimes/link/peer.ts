@@ -5,7 +5,7 @@ import type { LeaveReason, Member, Profile, Runtime } from '../../plane/member.t
 import type { Destination, Errand } from './errand.ts';
 import type { Station } from './exchange.ts';
 import { at } from './lineage.ts';
-import type { Here, Offer } from './messages.ts';
+import type { Here, AgentOffer } from './messages.ts';
 import type { OfferParts } from './offers.ts';
 
 export interface PeerParts extends OfferParts {
@@ -15,7 +15,7 @@ export interface PeerParts extends OfferParts {
 
 interface Enlisted {
   readonly member: Member;
-  offer: Offer;
+  offer: AgentOffer;
 }
 
 /** Another machine, whose agents are on the roster for as long as it is heard. */
@@ -81,11 +81,11 @@ export class Peer implements Runtime {
   }
 
   /** Otherwise one of the two machines would store and show what the other promised not to. */
-  #agrees({ namespace, metadataOnly }: Offer): boolean {
+  #agrees({ namespace, metadataOnly }: AgentOffer): boolean {
     return this.#parts.policy().namespace(namespace).metadataOnly === metadataOnly;
   }
 
-  #profileOf(offer: Offer): Profile {
+  #profileOf(offer: AgentOffer): Profile {
     const { namespace, type, farKind, capacity, gate, description } = offer;
     // No machine can draw a namespace's work to itself by copying the labels of its agents.
     const byLabel = namespace === LOCAL_NAMESPACE || this.#parts.share().includes(namespace);

@@ -5,7 +5,7 @@ import type { Policy } from '../../plane/policy.ts';
 import type { Hearer, Talk } from './exchange.ts';
 import { FarGate } from './far-gate.ts';
 import { inherit } from './lineage.ts';
-import type { News, Offer, Order, WorkOrder } from './messages.ts';
+import type { VisitNews, AgentOffer, Order, WorkOrder } from './messages.ts';
 import { Relay, type RelayParts } from './relay.ts';
 import type { LinkEntry } from './schema.ts';
 
@@ -17,7 +17,7 @@ export interface VisitParts extends RelayParts {
 /** The link that a visit came over, as it stands now. */
 export interface Host {
   readonly entry: LinkEntry;
-  readonly offers: readonly Offer[];
+  readonly offers: readonly AgentOffer[];
 }
 
 /** Work that another machine gave to this one, where it is a delegation like any other. */
@@ -27,13 +27,13 @@ export class Visit implements Hearer<Order> {
   readonly #parts: VisitParts;
   readonly #host: Host;
   readonly #from: string;
-  readonly #talk: Talk<News>;
+  readonly #talk: Talk<VisitNews>;
   readonly #end: PromiseWithResolvers<void> = Promise.withResolvers();
   #served?: { readonly order: WorkOrder; readonly gate: FarGate; readonly relay: Relay };
   /** Why it was cut short, which counts for more than the cancelling that follows from it. */
   #cutShort?: Report;
 
-  constructor(parts: VisitParts, host: Host, from: string, talk: Talk<News>) {
+  constructor(parts: VisitParts, host: Host, from: string, talk: Talk<VisitNews>) {
     this.#parts = parts;
     this.#host = host;
     this.#from = from;
@@ -85,7 +85,7 @@ export class Visit implements Hearer<Order> {
   #take(order: WorkOrder): void {
     const parts = {
       ...this.#parts,
-      send: (news: News): void => this.#talk.send(news),
+      send: (news: VisitNews): void => this.#talk.send(news),
       mayApprove: (): boolean => this.#host.entry.approvals === 'either',
     };
     const gate = new FarGate(parts);

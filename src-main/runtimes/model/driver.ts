@@ -9,7 +9,7 @@ import type { Driver, DriverHost, Launch, Ready } from '../../sessions/driver.ts
 import { STATUS_AFTER, type CallStatus } from '../../sessions/transcript.ts';
 import type { AgentEntry } from '../agent-schema.ts';
 import { payerOf, type Endpoint } from './endpoint.ts';
-import type { Model, Reply, ToolRequest } from './model.ts';
+import type { Model, ModelReply, ToolRequest } from './model.ts';
 import type { ToolAnswer, Toolbox } from './toolbox.ts';
 
 export const MODEL_GATE: GateLevel = 'every-call';
@@ -87,7 +87,7 @@ export class ModelDriver implements Driver {
   }
 
   /** Gives nothing if the gate did not let the model be called. */
-  async #think(): Promise<Reply | undefined> {
+  async #think(): Promise<ModelReply | undefined> {
     const { signal } = this.#stopping;
     const { endpoint, model } = await this.#opened;
     const title = `Ask ${endpoint.id}`;

@@ -16,7 +16,7 @@ export interface ModelSetup {
   readonly silenceTimeoutSecs: number;
 }
 
-export interface Question {
+export interface ModelRequest {
   readonly messages: ModelMessage[];
   readonly tools: readonly ToolListing[];
   readonly signal: AbortSignal;
@@ -29,7 +29,7 @@ export interface ToolRequest {
   readonly input: unknown;
 }
 
-export interface Reply {
+export interface ModelReply {
   /** Includes the error for each request that named no tool or was no JSON. */
   readonly messages: readonly ModelMessage[];
   /** What the model wants called. Nothing has run. */
@@ -63,7 +63,7 @@ export class Model {
     this.#model = model;
   }
 
-  async reply(question: Question): Promise<Reply> {
+  async reply(question: ModelRequest): Promise<ModelReply> {
     const { clock, endpoint, silenceTimeoutSecs } = this.#setup;
     const limitSecs = Math.min(silenceTimeoutSecs, MAX_SILENCE_SECS);
     const request = new AbortController();
@@ -88,7 +88,10 @@ export class Model {
     }
   }
 
-  async #stream({ messages, tools, signal, heard }: Question, alive: () => void): Promise<Reply> {
+  async #stream(
+    { messages, tools, signal, heard }: ModelRequest,
+    alive: () => void,
+  ): Promise<ModelReply> {
     const result = streamText({
       model: this.#model,
       instructions: this.#setup.systemPrompt,

@@ -3,11 +3,11 @@
   import Button from '../../ui/Button.svelte';
   import Card from '../Card.svelte';
   import { labelOf } from '../form/schema.ts';
-  import type { Kind } from '../kinds.ts';
+  import type { ConsoleKind } from '../kinds.ts';
   import { spelled, type Fields } from '../values.ts';
 
   interface Props {
-    kind: Kind;
+    kind: ConsoleKind;
     entry: Fields;
     approved: boolean;
     onapprove: () => void;

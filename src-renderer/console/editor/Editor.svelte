@@ -11,23 +11,23 @@
   import { setFormContext } from '../form/context.ts';
   import Properties from '../form/Properties.svelte';
   import { focusFirstControl } from '../form/rows.svelte.ts';
-  import type { Kind } from '../kinds.ts';
+  import type { ConsoleKind } from '../kinds.ts';
   import TestCard from '../TestCard.svelte';
   import { same, type Fields } from '../values.ts';
-  import { Approval } from './approval.svelte.ts';
+  import { DraftApproval } from './approval.svelte.ts';
   import ApprovalCard from './ApprovalCard.svelte';
-  import { Draft, type Mode } from './draft.svelte.ts';
+  import { Draft, type EditMode } from './draft.svelte.ts';
   import EditorBar from './EditorBar.svelte';
   import StatusCard from './StatusCard.svelte';
   import { unsaved } from './unsaved.ts';
   import YamlEditor from './YamlEditor.svelte';
 
   /** Neither changes while the editor is open. Without a `file`, the entry is new. */
-  const props: { kind: Kind; file?: string } = $props();
+  const props: { kind: ConsoleKind; file?: string } = $props();
   const { kind, file } = untrack(() => ({ ...props }));
   const address = consoleHref(kind.unit, file ?? NEW);
   const draft = unsaved.get(address) ?? new Draft(kind, file);
-  const approval = new Approval(kind);
+  const approval = new DraftApproval(kind);
   const closed = new AbortController();
 
   let trial = $state.raw<{ tried?: Fields; result?: TestResult }>();
@@ -120,7 +120,7 @@
     dirty={draft.dirty}
     canTest={ready && !(trial && !trial.result)}
     canSave={ready && !saving}
-    onmode={(mode: Mode) => attempt(() => draft.show(mode))}
+    onmode={(mode: EditMode) => attempt(() => draft.show(mode))}
     ontest={() => attempt(test)}
     onsave={save}
     oncancel={leave}

@@ -2,17 +2,17 @@
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import Button from '../../ui/Button.svelte';
   import { consoleHref } from '../address.ts';
-  import type { Kind } from '../kinds.ts';
-  import type { Mode } from './draft.svelte.ts';
+  import type { ConsoleKind } from '../kinds.ts';
+  import type { EditMode } from './draft.svelte.ts';
 
   interface Props {
-    kind: Kind;
+    kind: ConsoleKind;
     title: string;
-    mode: Mode;
+    mode: EditMode;
     dirty: boolean;
     canTest: boolean;
     canSave: boolean;
-    onmode: (mode: Mode) => void;
+    onmode: (mode: EditMode) => void;
     ontest: () => void;
     onsave: () => void;
     oncancel: () => void;

@@ -1,10 +1,10 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Fault } from '../form/fault.ts';
+  import type { FormFault } from '../form/fault.ts';
 
   interface Props {
     text: string;
-    fault?: Fault;
+    fault?: FormFault;
     ontype: (text: string) => void;
   }
 

@@ -1,14 +1,14 @@
 import type { Item } from '../../../src-main/api/registry-views.ts';
-import type { Kind } from '../kinds.ts';
+import type { ConsoleKind } from '../kinds.ts';
 import { same, spelled, type Fields } from '../values.ts';
 
 /** Whether a draft needs approval, as far as the window can tell. The registry has the last word. */
-export class Approval {
-  readonly #kind: Kind;
+export class DraftApproval {
+  readonly #kind: ConsoleKind;
   #approved = $state.raw<Fields>();
   #refused = $state(false);
 
-  constructor(kind: Kind) {
+  constructor(kind: ConsoleKind) {
     this.#kind = kind;
   }
 

@@ -4,11 +4,11 @@ import { parse } from 'yaml';
 import type { Item } from '../../../src-main/api/registry-views.ts';
 import { Attempt } from '../../data/attempt.svelte.ts';
 import { messageOf } from '../../data/failure.ts';
-import { formFault, textFault, type Fault } from '../form/fault.ts';
-import type { Kind } from '../kinds.ts';
+import { formFault, textFault, type FormFault } from '../form/fault.ts';
+import type { ConsoleKind } from '../kinds.ts';
 import { isFields, rebased, same, spelled, type Fields } from '../values.ts';
 
-export type Mode = 'form' | 'yaml';
+export type EditMode = 'form' | 'yaml';
 
 /** What a draft started from. */
 interface Base {
@@ -23,10 +23,10 @@ interface Base {
 
 /** An entry that is being edited, as fields and as text. Only what was typed in is converted. */
 export class Draft {
-  mode = $state<Mode>('form');
+  mode = $state<EditMode>('form');
   fields = $state.raw<Fields>({});
   text = $state('');
-  fault = $state.raw<Fault>();
+  fault = $state.raw<FormFault>();
   /** A save was refused, because the file has changed. */
   stale = $state(false);
   /** The file's text, after a reload that could not merge it with the draft's. */
@@ -36,14 +36,14 @@ export class Draft {
   base = $state.raw<Base>({ fields: {}, text: '' });
   readonly loading = new Attempt();
 
-  readonly #kind: Kind;
+  readonly #kind: ConsoleKind;
   readonly #file?: string;
   /** The side that has what the other lacks. */
-  #ahead?: Mode;
+  #ahead?: EditMode;
   /** The text may have comments of the person's own, so it is what gets saved. */
   #textTyped = $state(false);
 
-  constructor(kind: Kind, file?: string) {
+  constructor(kind: ConsoleKind, file?: string) {
     this.#kind = kind;
     this.#file = file;
   }
@@ -75,7 +75,7 @@ export class Draft {
     this.fault = undefined;
   }
 
-  async show(mode: Mode): Promise<void> {
+  async show(mode: EditMode): Promise<void> {
     if (mode === this.mode) return;
     this.fault = undefined;
     if (mode === 'yaml') await this.#updateText();

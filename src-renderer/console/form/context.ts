@@ -2,12 +2,12 @@ import { createContext } from 'svelte';
 import type { FindingGroup } from '../../../src-main/api/registry-views.ts';
 import { lobby } from '../../data/fleet.ts';
 import { namesIn } from '../kinds.ts';
-import type { Fault } from './fault.ts';
+import type { FormFault } from './fault.ts';
 import type { Schema } from './schema.ts';
 
 /** What every field of one form can see. */
 interface FormContext {
-  readonly fault?: Fault;
+  readonly fault?: FormFault;
   /** What the last test that passed has found. */
   readonly found: readonly FindingGroup[];
 }

@@ -1,7 +1,7 @@
 import { memberOf, type Schema } from './schema.ts';
 
 /** Why an entry was refused, and where to say so. */
-export interface Fault {
+export interface FormFault {
   readonly message: string;
   /** The dotted path of the form's field that it is about. */
   readonly field?: string;
@@ -9,13 +9,13 @@ export interface Fault {
 }
 
 /** Reads "line N: ", which starts a refusal of text, and follows the file's name on a row. */
-export function textFault(message: string): Fault {
+export function textFault(message: string): FormFault {
   const line = /^(?:[^:]*, )?line (\d+): /.exec(message)?.[1];
   return { message, line: line === undefined ? undefined : Number(line) };
 }
 
 /** Reads "a.b[0].c: cause". What is wrong inside a plain list or map is shown on the whole. */
-export function formFault(refusal: string, root: Schema): Fault {
+export function formFault(refusal: string, root: Schema): FormFault {
   const message = refusal.replace(/^line \d+: /, '');
   const [, path = '', cause = ''] = /^([\w$]+(?:\.[\w$]+|\[.*?\])*): (.*)$/s.exec(message) ?? [];
   const steps = path.split(/[.[\]"]+/).filter(Boolean);

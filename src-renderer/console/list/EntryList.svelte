@@ -10,13 +10,13 @@
   import { alphabet, counted, passesFilter } from '../../ui/words.ts';
   import { consoleHref, fileNameOf, NEW } from '../address.ts';
   import { unsaved } from '../editor/unsaved.ts';
-  import type { Kind } from '../kinds.ts';
+  import type { ConsoleKind } from '../kinds.ts';
   import { standingOf } from '../standing.ts';
   import EntryRow from './EntryRow.svelte';
   import { summaryOf } from './summary.ts';
   import TestDialog from './TestDialog.svelte';
 
-  let { kind }: { kind: Kind } = $props();
+  let { kind }: { kind: ConsoleKind } = $props();
 
   let filter = $state('');
   let testing = $state.raw<Item>();

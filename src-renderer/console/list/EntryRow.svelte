@@ -8,14 +8,14 @@
   import Tag from '../../ui/Tag.svelte';
   import { consoleHref, fileNameOf } from '../address.ts';
   import { unsaved } from '../editor/unsaved.ts';
-  import type { Kind } from '../kinds.ts';
+  import type { ConsoleKind } from '../kinds.ts';
   import { duration } from '../../ui/words.ts';
   import { outcomeOf, standingOf } from '../standing.ts';
   import { withField } from '../values.ts';
   import { summaryOf } from './summary.ts';
 
   interface Props {
-    kind: Kind;
+    kind: ConsoleKind;
     item: Item;
     ontest: () => void;
     ondelete: () => void;

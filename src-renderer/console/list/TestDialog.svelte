@@ -4,10 +4,10 @@
   import { messageOf } from '../../data/failure.ts';
   import Button from '../../ui/Button.svelte';
   import Modal from '../../ui/Modal.svelte';
-  import type { Kind } from '../kinds.ts';
+  import type { ConsoleKind } from '../kinds.ts';
   import TestCard from '../TestCard.svelte';
 
-  let { kind, item, onclose }: { kind: Kind; item: Item; onclose: () => void } = $props();
+  let { kind, item, onclose }: { kind: ConsoleKind; item: Item; onclose: () => void } = $props();
   const closed = new AbortController();
   onDestroy(() => closed.abort());
 </script>

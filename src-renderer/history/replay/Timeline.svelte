@@ -1,10 +1,10 @@
 <script lang="ts">
   import { nameOf } from '../figures.ts';
   import { lanesOf } from './lanes.ts';
-  import type { Step } from './steps.ts';
+  import type { ReplayStep } from './steps.ts';
 
   interface Props {
-    steps: readonly Step[];
+    steps: readonly ReplayStep[];
     index: number;
     /** The step in words. */
     caption: string;

@@ -6,11 +6,11 @@
   import Button from '../../ui/Button.svelte';
   import { timeOfDay, duration } from '../../ui/words.ts';
   import { nameOf } from '../figures.ts';
-  import type { Step } from './steps.ts';
+  import type { ReplayStep } from './steps.ts';
 
   interface Props {
-    steps: readonly Step[];
-    step: Step;
+    steps: readonly ReplayStep[];
+    step: ReplayStep;
     index: number;
     caption: string;
     onseek: (index: number) => void;

@@ -5,10 +5,10 @@
   import LongList from '../../ui/LongList.svelte';
   import { STATES } from '../../ui/states.ts';
   import { nameOf } from '../figures.ts';
-  import type { Work } from './moment.ts';
+  import type { ReplayedWork } from './moment.ts';
 
   interface Props {
-    work: readonly Work[];
+    work: readonly ReplayedWork[];
     selected: string;
     onselect: (id: string) => void;
   }
@@ -20,9 +20,9 @@
   <LongList
     label="Tree"
     items={inTreeOrder(work, ({ parentId }) => parentId)}
-    key={({ item }: Branch<Work>) => item.id}
+    key={({ item }: Branch<ReplayedWork>) => item.id}
   >
-    {#snippet children({ item, depth }: Branch<Work>)}
+    {#snippet children({ item, depth }: Branch<ReplayedWork>)}
       <button
         type="button"
         class="nested"

@@ -10,11 +10,11 @@
   import type { Transcript } from '../../sessions/transcript/rows.ts';
   import Button from '../../ui/Button.svelte';
   import { cost, nameOf, tokenCount } from '../figures.ts';
-  import { outlineOf, type Work } from './moment.ts';
+  import { outlineOf, type ReplayedWork } from './moment.ts';
   import RunAgain from './RunAgain.svelte';
 
   interface Props {
-    work: Work;
+    work: ReplayedWork;
     session?: RunPage['sessions'][number];
     transcript?: Transcript;
   }
@@ -22,7 +22,7 @@
   let { work, session, transcript }: Props = $props();
 
   const follower = new Follower(() => true);
-  let again = $state<Work>();
+  let again = $state<ReplayedWork>();
 
   const { rows, held } = $derived(transcript ?? outlineOf(work));
   const teller = $derived({

@@ -1,5 +1,5 @@
 import { isUnfinished } from '../../ui/states.ts';
-import type { Step } from './steps.ts';
+import type { ReplayStep } from './steps.ts';
 
 /** Marks of one kind that begin within the same such share of a lane are drawn as one. */
 const GRAIN = 1 / 500;
@@ -23,7 +23,7 @@ export interface HandOff {
   readonly to: number;
 }
 
-export function lanesOf(steps: readonly Step[]): { lanes: Lane[]; handOffs: HandOff[] } {
+export function lanesOf(steps: readonly ReplayStep[]): { lanes: Lane[]; handOffs: HandOff[] } {
   const agents = [...new Set(steps.map(({ delegation }) => delegation.to))];
   const agentOf = new Map(steps.map(({ delegation }) => [delegation.id, delegation.to]));
   const lanes = [...Map.groupBy(steps.entries(), ([, step]) => step.delegation.to)].map(
@@ -36,7 +36,7 @@ export function lanesOf(steps: readonly Step[]): { lanes: Lane[]; handOffs: Hand
   return { lanes, handOffs };
 }
 
-function marksOf(steps: readonly [number, Step][], last: number): Mark[] {
+function marksOf(steps: readonly [number, ReplayStep][], last: number): Mark[] {
   const marks: Mark[] = [];
   const open = new Map<string, Mark>();
 

@@ -4,23 +4,23 @@ import { EMPTY_TRANSCRIPT, withEntries } from '../../sessions/transcript/rows.ts
 import type { Transcript } from '../../sessions/transcript/rows.ts';
 import { isUnfinished, STATES, type State } from '../../ui/states.ts';
 import { nameOf } from '../figures.ts';
-import type { Run, Step } from './steps.ts';
+import type { RecordedRun, ReplayStep } from './steps.ts';
 
 type Ending = Extract<TranscriptEntry['event'], { type: 'outcome' }>['status'];
 
 /** A run as it stood at one step. */
 export interface Moment {
   /** The delegations that had been given by then. */
-  readonly work: readonly Work[];
+  readonly work: readonly ReplayedWork[];
   readonly transcripts: ReadonlyMap<string, Transcript>;
 }
 
-export interface Work extends StoredDelegation {
+export interface ReplayedWork extends StoredDelegation {
   readonly state: State;
   readonly over: boolean;
 }
 
-export function momentOf(run: Run, steps: readonly Step[], index: number): Moment {
+export function momentOf(run: RecordedRun, steps: readonly ReplayStep[], index: number): Moment {
   const entries = run.entries.slice(0, steps[index + 1]?.preceding);
   const transcripts = new Map(
     [...Map.groupBy(entries, ({ session }) => session)].map(([session, own]) => [
@@ -51,7 +51,7 @@ export function momentOf(run: Run, steps: readonly Step[], index: number): Momen
 const RELEASES = { allow: 'let through', deny: 'denied', cancelled: 'cancelled' };
 
 /** What the step's agent did, or what befell it. */
-export function captionOf({ kind, delegation, entry }: Step, cwd = ''): string {
+export function captionOf({ kind, delegation, entry }: ReplayStep, cwd = ''): string {
   if (kind === 'given') return `Given work by ${nameOf(delegation.from)}`;
   const event = entry?.event;
   switch (event?.type) {
@@ -77,7 +77,7 @@ export function captionOf({ kind, delegation, entry }: Step, cwd = ''): string {
 }
 
 /** For work that has no transcript, such as a dial-in agent's: what was asked and answered. */
-export function outlineOf({ from, prompt, result, error, status, over }: Work): Transcript {
+export function outlineOf({ from, prompt, result, error, status, over }: ReplayedWork): Transcript {
   const events: TranscriptEntry['event'][] = [{ type: 'prompt', from, text: prompt }];
   if (over && result) events.push({ type: 'text', role: 'message', text: result });
   if (over && status === 'interrupted') events.push({ type: 'notice', text: 'Interrupted' });

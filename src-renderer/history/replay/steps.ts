@@ -1,10 +1,10 @@
 import type { RunPage, StoredDelegation, TranscriptEntry } from '../../../src-main/api/views.ts';
 import { isUnfinished } from '../../ui/states.ts';
 
-export type Run = Pick<RunPage, 'delegations' | 'sessions' | 'entries'>;
+export type RecordedRun = Pick<RunPage, 'delegations' | 'sessions' | 'entries'>;
 
 /** One place at which a replay can stand. */
-export interface Step {
+export interface ReplayStep {
   readonly at: number;
   readonly delegation: StoredDelegation;
   readonly kind: 'given' | 'entry' | 'ended';
@@ -15,12 +15,12 @@ export interface Step {
 }
 
 /** All that happened, in order. A message is one step; a call is two, its start and its end. */
-export function stepsOf({ delegations, entries }: Run): Step[] {
+export function stepsOf({ delegations, entries }: RecordedRun): ReplayStep[] {
   const byId = new Map(delegations.map((delegation) => [delegation.id, delegation]));
   const turns = new Map<string, StoredDelegation>();
   const told = new Set<StoredDelegation>();
   const isNews = newsFilter();
-  const written: Step[] = [];
+  const written: ReplayStep[] = [];
   let at = 0;
 
   entries.forEach((entry, preceding) => {

@@ -1,4 +1,4 @@
-import type { Attempt, StepRecord } from '../../../src-main/api/rituals.ts';
+import type { StepAttempt, StepRecord } from '../../../src-main/api/rituals.ts';
 import type { SessionView } from '../../../src-main/api/views.ts';
 import { stateOf } from '../../sessions/attention.ts';
 import { STATES, type Shape, type State } from '../../ui/states.ts';
@@ -16,7 +16,7 @@ const SHAPES_BY_URGENCY: readonly Shape[] = ['alert', 'half', 'bars', 'cross', '
 export interface StepView extends Sized {
   readonly target: string;
   readonly state: State;
-  readonly items: readonly (Attempt & { readonly state: State })[];
+  readonly items: readonly (StepAttempt & { readonly state: State })[];
 }
 
 /** To the record, held work is still running; its session knows better. */

@@ -10,7 +10,7 @@
   import { counted } from '../../ui/words.ts';
   import { idOf, NOUNS } from '../places.ts';
   import History from '../runs/History.svelte';
-  import { circuitsOf, narrowed, rowsOf, type Row } from './rows.ts';
+  import { circuitsOf, narrowed, rowsOf, type CircuitRow } from './rows.ts';
   import WiringRow from './WiringRow.svelte';
 
   /** With no more than this, all of it fits on the screen. */
@@ -45,7 +45,11 @@
     {#if rows.length === 0}
       <Empty text="Nothing matches “{search}”." />
     {:else}
-      <LongList label="Wires" items={rows} key={(row: Row) => `${row.index} ${row.circuit.key}`}>
+      <LongList
+        label="Wires"
+        items={rows}
+        key={(row: CircuitRow) => `${row.index} ${row.circuit.key}`}
+      >
         {#snippet children(row)}<WiringRow {...row} />{/snippet}
       </LongList>
     {/if}

@@ -7,10 +7,10 @@
   import { flowOf, strongest } from './flow.ts';
   import Node from './Node.svelte';
   import RitualNode from './RitualNode.svelte';
-  import type { Row } from './rows.ts';
+  import type { CircuitRow } from './rows.ts';
   import Wire from './Wire.svelte';
 
-  let { circuit, index }: Row = $props();
+  let { circuit, index }: CircuitRow = $props();
 
   const { triggers, workflow, reaches } = $derived(circuit);
   const [first, trigger, reach] = $derived([index === 0, triggers[index], reaches[index]] as const);

@@ -1,4 +1,4 @@
-import type { Progress } from '../../../src-main/api/wiring.ts';
+import type { WorkStanding } from '../../../src-main/api/wiring.ts';
 import { sessions } from '../../data/fleet.ts';
 import { STATES } from '../../ui/states.ts';
 import { observedState } from '../graph/steps.ts';
@@ -11,7 +11,7 @@ export function strongest(flows: readonly Flow[]): Flow {
 }
 
 /** Reactive. */
-export function flowOf({ work }: { readonly work: readonly Progress[] }): Flow {
+export function flowOf({ work }: { readonly work: readonly WorkStanding[] }): Flow {
   const shapes = work.map((one) => STATES[observedState(one, sessions.value?.items ?? [])].shape);
   return strongest(shapes.map((shape) => (shape === 'half' ? 'moving' : 'held')));
 }

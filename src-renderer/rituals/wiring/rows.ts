@@ -1,4 +1,9 @@
-import type { Reach, WiredTrigger, WiredWorkflow, Wiring } from '../../../src-main/api/wiring.ts';
+import type {
+  WiredTarget,
+  WiredTrigger,
+  WiredWorkflow,
+  Wiring,
+} from '../../../src-main/api/wiring.ts';
 import { passesFilter } from '../../ui/words.ts';
 
 /** A workflow or an agent, with the triggers that reach it and the agents that it reaches. */
@@ -7,11 +12,11 @@ export interface Circuit {
   readonly triggers: readonly WiredTrigger[];
   /** Without `entry`, a trigger names a workflow that does not exist. */
   readonly workflow?: { readonly name: string; readonly entry?: WiredWorkflow };
-  readonly reaches: readonly Reach[];
+  readonly reaches: readonly WiredTarget[];
 }
 
 /** A circuit is drawn a row at a time, so that only the rows in view cost anything. */
-export interface Row {
+export interface CircuitRow {
   readonly circuit: Circuit;
   readonly index: number;
 }
@@ -47,7 +52,7 @@ export function narrowed(circuits: readonly Circuit[], search: string): Circuit[
   });
 }
 
-export function rowsOf(circuits: readonly Circuit[]): Row[] {
+export function rowsOf(circuits: readonly Circuit[]): CircuitRow[] {
   return circuits.flatMap((circuit) => {
     const length = Math.max(1, circuit.triggers.length, circuit.reaches.length);
     return Array.from({ length }, (_, index) => ({ circuit, index }));

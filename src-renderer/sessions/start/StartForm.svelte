@@ -2,21 +2,21 @@
   import type { Mode, RosterRow } from '../../../src-main/api/views.ts';
   import InstallProgress from '../../agents/InstallProgress.svelte';
   import { ensureInstalled, presetNamed } from '../../agents/presets.ts';
-  import { api, type AgentEntry } from '../../data/api.ts';
+  import { api, type AgentItem } from '../../data/api.ts';
   import { goTo, hrefOf } from '../../data/route.ts';
   import Field from '../../ui/Field.svelte';
   import Form from '../../ui/Form.svelte';
   import WorkFields from './WorkFields.svelte';
 
   interface Props {
-    agents: readonly AgentEntry[];
+    agents: readonly AgentItem[];
     guests: readonly RosterRow[];
     onclose: () => void;
   }
 
   let { agents, guests, onclose }: Props = $props();
 
-  const idOf = ({ namespace = 'local', name }: AgentEntry): string => `${namespace}/${name}`;
+  const idOf = ({ namespace = 'local', name }: AgentItem): string => `${namespace}/${name}`;
 
   let picked = $state<string>();
   let prompt = $state('');

@@ -4,11 +4,11 @@
   import { Virtualizer } from 'virtua/svelte';
   import Button from '../../ui/Button.svelte';
   import type { Follower } from './follower.svelte.ts';
-  import type { Row, Teller } from './rows.ts';
+  import type { ShownEntry, Teller } from './rows.ts';
   import TranscriptRow from './TranscriptRow.svelte';
 
   interface Props {
-    rows: readonly Row[];
+    rows: readonly ShownEntry[];
     session: Teller;
     follower: Follower;
     /** Rows were last added or removed at the start. */
@@ -40,12 +40,12 @@
     <div class="rows">
       <Virtualizer
         data={rows}
-        getKey={(row: Row) => row.seq}
+        getKey={(row: ShownEntry) => row.seq}
         scrollRef={viewport}
         {shift}
         onscroll={onmove}
       >
-        {#snippet children({ seq, event }: Row)}
+        {#snippet children({ seq, event }: ShownEntry)}
           <TranscriptRow
             {event}
             {session}

@@ -13,10 +13,10 @@
   import Disclosure from './Disclosure.svelte';
   import FromFlotilla from './FromFlotilla.svelte';
   import Markdown from './Markdown.svelte';
-  import type { Row, Teller } from './rows.ts';
+  import type { ShownEntry, Teller } from './rows.ts';
 
   interface Props {
-    event: Row['event'];
+    event: ShownEntry['event'];
     session: Teller;
     expanded: boolean;
     ontoggle: () => void;

@@ -7,7 +7,7 @@ const NEAR = 1500;
 const INPUTS = ['wheel', 'keydown', 'pointerdown'];
 
 /** Where the person is in the rows that are loaded. */
-export interface Place {
+export interface ScrollPosition {
   readonly following: boolean;
   readonly nearStart: boolean;
   readonly nearEnd: boolean;
@@ -27,7 +27,7 @@ export class Follower {
     this.#endIsLoaded = endIsLoaded;
   }
 
-  get place(): Place {
+  get place(): ScrollPosition {
     // A view that is hidden or gone needs nothing.
     if (!this.#viewport?.clientHeight)
       return { following: this.#following, nearStart: false, nearEnd: false };

@@ -2,8 +2,8 @@ import { tick } from 'svelte';
 import { api } from '../../data/api.ts';
 import { excerptOf, MAX_ENTRIES, PAGE_ENTRIES, trimmed, withLater } from './excerpt.ts';
 import type { Excerpt } from './excerpt.ts';
-import type { Place } from './follower.svelte.ts';
-import type { Row } from './rows.ts';
+import type { ScrollPosition } from './follower.svelte.ts';
+import type { ShownEntry } from './rows.ts';
 
 const END = Number.MAX_SAFE_INTEGER;
 
@@ -20,17 +20,17 @@ export class Reader {
     this.#id = session;
   }
 
-  get rows(): readonly Row[] {
+  get rows(): readonly ShownEntry[] {
     return this.#excerpt.transcript.rows;
   }
 
   /** Whether there is something to read at this place, even if the transcript has not grown. */
-  lacks({ following, nearStart, nearEnd }: Place): boolean {
+  lacks({ following, nearStart, nearEnd }: ScrollPosition): boolean {
     return (nearStart && this.#hasEarlier) || ((nearEnd || following) && this.hasLater);
   }
 
   /** One call at a time. */
-  async read(place: Place): Promise<void> {
+  async read(place: ScrollPosition): Promise<void> {
     if (this.#excerpt.entries.length === 0 || (place.following && this.hasLater))
       return this.#readEnd();
     if (place.nearStart && this.#hasEarlier) await this.#readEarlier(place);
@@ -44,7 +44,7 @@ export class Reader {
     await this.#show(excerptOf(items), false);
   }
 
-  async #readEarlier({ nearEnd }: Place): Promise<void> {
+  async #readEarlier({ nearEnd }: ScrollPosition): Promise<void> {
     const { entries } = this.#excerpt;
     const { items, more } = await this.#page({ before: entries[0]?.seq });
     this.#hasEarlier = more;
@@ -55,7 +55,7 @@ export class Reader {
     await this.#show(kept, false);
   }
 
-  async #readLater({ following, nearStart, nearEnd }: Place): Promise<void> {
+  async #readLater({ following, nearStart, nearEnd }: ScrollPosition): Promise<void> {
     const { items, more } = await this.#page({ after: this.#excerpt.transcript.after });
     if (more && following) return this.#readEnd();
     const longer = withLater(this.#excerpt, items);

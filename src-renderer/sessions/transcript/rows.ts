@@ -1,7 +1,7 @@
 import type { Hold, SessionView, TranscriptEntry } from '../../../src-main/api/views.ts';
 
 /** One thing on screen. It keeps the `seq` of the entry that began it, which is its key. */
-export interface Row extends TranscriptEntry {
+export interface ShownEntry extends TranscriptEntry {
   readonly event: Exclude<TranscriptEntry['event'], { type: 'held' | 'released' }>;
 }
 
@@ -11,7 +11,7 @@ export interface Teller extends Pick<SessionView, 'agent' | 'cwd' | 'live'> {
 }
 
 export interface Transcript {
-  readonly rows: readonly Row[];
+  readonly rows: readonly ShownEntry[];
   /** The `seq` of the last entry taken in. */
   readonly after: number;
   /** The calls that wait at the gate. */

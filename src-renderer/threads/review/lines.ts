@@ -10,14 +10,14 @@ export interface Line extends Pick<LineComment, 'side' | 'line' | 'quote'> {
 }
 
 /** One line across the width, or a line of each side; or a count of the lines that are left out. */
-export type Row = readonly (Line | undefined)[] | number;
+export type DiffRow = readonly (Line | undefined)[] | number;
 
 export function rowsOf(
   { before = '', after = '' }: { before?: string; after?: string },
   { split, whole }: { split: boolean; whole: boolean },
-): Row[] {
+): DiffRow[] {
   let shownTo = 0;
-  const hunks = hunksOf(before, after, whole ? Infinity : undefined).flatMap((hunk): Row[] => {
+  const hunks = hunksOf(before, after, whole ? Infinity : undefined).flatMap((hunk): DiffRow[] => {
     const lines = numbered(hunk);
     const skipped = hunk.oldStart - 1 - shownTo;
     shownTo = lines.findLast(({ was }) => was)?.was ?? shownTo;
@@ -43,7 +43,7 @@ function numbered({ oldStart, newStart, lines }: ReturnType<typeof hunksOf>[numb
 }
 
 /** Added lines stand beside the removed ones that they follow. */
-function sideBySide(lines: readonly Line[]): Row[] {
+function sideBySide(lines: readonly Line[]): DiffRow[] {
   const rows: [Line | undefined, Line | undefined][] = [];
   let firstFree = 0;
   for (const line of lines) {

@@ -34,7 +34,7 @@ export interface HookDialect {
   readonly follows?: boolean;
 }
 
-export interface Wiring {
+export interface EnvSources {
   /** The adapter's `node_modules`. Absent when the entry's `command` replaces the adapter. */
   readonly modules?: string;
   /** The entry's own `env`. */
@@ -64,9 +64,9 @@ export interface Preset extends Dialect {
   /** The user's variables that it needs to find its own settings and login. Never a key. */
   readonly inherit: readonly RegExp[];
   /** Set last, since the gate may depend on them. */
-  env(wiring: Wiring): Record<string, string>;
+  env(wiring: EnvSources): Record<string, string>;
   /** Sent as `_meta` whenever a conversation is opened or restored. */
-  sessionMeta?(given: Wiring['given'], cwd: string): Readonly<Record<string, unknown>>;
+  sessionMeta?(given: EnvSources['given'], cwd: string): Readonly<Record<string, unknown>>;
   /** It has no hook, yet a command or an edit that it never asked about means a lost gate. */
   readonly asksAboutAll?: boolean;
   /** Config options that apply unless the entry sets its own. */

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { Refusal } from '../../../base/refusal.ts';
-import type { Wiring } from './preset.ts';
+import type { EnvSources } from './preset.ts';
 
 /** The settings that an entry passes as JSON in a variable, to which a preset adds its gate. */
 export function givenSettings<Shape extends z.ZodRawShape>(
-  { given }: Wiring,
+  { given }: EnvSources,
   variable: string,
   shape: Shape,
 ): z.output<z.ZodObject<Shape>> {
