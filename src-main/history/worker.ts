@@ -27,6 +27,7 @@ function open(file: string, now: number): string | undefined {
   databaseFile = file;
   const { database, notice } = openDatabase(file, now);
   const mask = new Mask();
+  let secretsTold = new Set<string>();
   const privateContent = new PrivateContent();
   const delegations = new DelegationTable(database, mask, privateContent);
   const index = new SearchIndex(database);
@@ -38,11 +39,18 @@ function open(file: string, now: number): string | undefined {
   const rituals = new RitualTable(database);
   const retention = new Retention(database, index, rituals);
 
+  /** Comes after a batch is written, as that may hold the last words of a token's session. */
+  function forgetAllBut(secrets: Set<string>): void {
+    for (const token of secretsTold.difference(secrets)) mask.forget(token);
+    secretsTold = secrets;
+  }
+
   operations = {
     open,
     write(batch): void {
       const { privateNamespaces, secrets } = batch;
       if (secrets) mask.addAll(secrets);
+      for (const secret of secrets ?? []) secretsTold.add(secret);
       inTransaction(database, () => {
         for (const row of batch.delegations) delegations.write(row, privateNamespaces);
         health.count(batch.delegations);
@@ -54,6 +62,7 @@ function open(file: string, now: number): string | undefined {
           sessions.append(entry, privateNamespaces.has(namespace));
         }
       });
+      if (secrets) forgetAllBut(new Set(secrets));
     },
     delegation: (id) => delegations.get(id),
     delegations: (query) => search.list(query),

@@ -63,6 +63,19 @@ describe('the disk', () => {
     expect(modes).toEqual([0o600, 0o600, 0o600]);
   });
 
+  test('forgets an ended session’s token, but only after its last work is masked', async () => {
+    const { work, mask, history, prompts } = await open();
+    mask.add('token-of-a-session');
+    work.start('first');
+    await history.flush();
+    work.start('last token-of-a-session');
+    mask.forget('token-of-a-session');
+    await history.flush();
+    work.start('later token-of-a-session');
+
+    expect(await prompts()).toEqual(['later token-of-a-session', 'last [secret]', 'first']);
+  });
+
   test('gets no private content, though the running app shows it', async () => {
     const { history, hidden, folder, close, prompts, privateNamespaces } = await open();
     const content = { result: 'SENSITIVE result', error: 'SENSITIVE error' };
