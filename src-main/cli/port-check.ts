@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
-import { createServer } from 'node:net';
 import type { Status } from '../api/views.ts';
 import type { Home } from '../base/home.ts';
+import { isPortTaken, probePort } from '../base/probe-port.ts';
 import { messageOf } from '../base/refusal.ts';
 import { parseSettings } from '../wire/settings-parser.ts';
 import { get } from './request.ts';
@@ -36,13 +35,11 @@ async function settingsText({ settingsFile }: Home): Promise<string> {
 }
 
 async function tryPort(host: string, port: number): Promise<'free' | 'taken'> {
-  const server = createServer();
   try {
-    await once(server.listen(port, host), 'listening');
-    server.close();
+    await probePort(host, port);
     return 'free';
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'EADDRINUSE') return 'taken';
+    if (isPortTaken(error)) return 'taken';
     throw error;
   }
 }

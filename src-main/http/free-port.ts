@@ -1,5 +1,4 @@
-import { once } from 'node:events';
-import { createServer, type AddressInfo } from 'node:net';
+import { probePort } from '../base/probe-port.ts';
 
 /** How many ports after a taken one are tried, before the system is left to choose. */
 const NEARBY_PORTS = 10;
@@ -7,13 +6,8 @@ const NEARBY_PORTS = 10;
 export async function freePortAfter(host: string, taken: number): Promise<number | undefined> {
   const nearby = Array.from({ length: NEARBY_PORTS }, (_, index) => taken + 1 + index);
   for (const port of [...nearby, 0]) {
-    try {
-      await using probe = createServer();
-      await once(probe.listen(port, host), 'listening');
-      return (probe.address() as AddressInfo).port;
-    } catch {
-      continue;
-    }
+    const free = await probePort(host, port).catch(() => undefined);
+    if (free !== undefined) return free;
   }
   return undefined;
 }

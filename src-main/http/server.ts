@@ -4,6 +4,7 @@ import { isIPv6, type AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { Listening } from '../api/views.ts';
 import type { Log } from '../base/log.ts';
+import { isPortTaken } from '../base/probe-port.ts';
 import { messageOf } from '../base/refusal.ts';
 import { objectionTo } from './access.ts';
 import { limitConnections } from './connections.ts';
@@ -62,8 +63,9 @@ export class HttpServer implements AsyncDisposable {
     try {
       await once(this.#server.listen(port, host), 'listening');
     } catch (error) {
-      const taken = (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
-      const reason = taken ? `port ${port} is already in use on ${host}` : messageOf(error);
+      const reason = isPortTaken(error)
+        ? `port ${port} is already in use on ${host}`
+        : messageOf(error);
       return { ok: false, port, error: reason, freePort: await freePortAfter(host, port) };
     }
     const bound = this.#server.address() as AddressInfo;

@@ -1,3 +1,4 @@
+import { fitsInHeader } from '../../base/http-client.ts';
 import { requireHttpUrl } from '../../base/http-url.ts';
 import type { Mask } from '../../base/mask.ts';
 import { Refusal } from '../../base/refusal.ts';
@@ -5,7 +6,6 @@ import type { EndpointEntry } from './schema.ts';
 
 const API_KEY_HEADER = 'X-API-Key';
 const CARD_PATH = '.well-known/agent-card.json';
-const FIT_FOR_A_HEADER = /^[ -~]+$/;
 
 /** Where an endpoint is, with the references in its entry filled in. */
 export interface EndpointAddress {
@@ -37,7 +37,7 @@ function credentialOf(
   const value = expandFor(entry, reference).trim();
   // The mask knows the keychain's values, but not one that came from a variable.
   mask.add(value);
-  if (!FIT_FOR_A_HEADER.test(value)) {
+  if (value === '' || !fitsInHeader(value)) {
     throw new Refusal('invalid', `auth: ${reference} must be one line of ASCII text.`);
   }
   return bearer ? { header: 'Authorization', value: `Bearer ${value}` } : { header, value };

@@ -1,12 +1,13 @@
 import { boundedResponse } from '../../base/bounded-response.ts';
+import {
+  MAX_REDIRECTS,
+  REDIRECTS_THAT_KEEP_THE_METHOD,
+  REFUSED_CREDENTIAL,
+} from '../../base/http-client.ts';
 import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
 import type { EndpointAddress } from './address.ts';
 
-const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
-/** The other redirects would turn a POST into a GET. */
-const REDIRECTS_THAT_KEEP_THE_METHOD = new Set([307, 308]);
-const REFUSED_CREDENTIAL = new Set([401, 403]);
 /** What a proxy or a busy server says of an outage that may pass. */
 const OUTAGE = new Set([429, 502, 503, 504]);
 

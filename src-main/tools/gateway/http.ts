@@ -7,14 +7,15 @@ import {
   type JSONRPCMessage,
   type TransportSendOptions,
 } from '@modelcontextprotocol/client';
+import {
+  MAX_REDIRECTS,
+  REDIRECTS_THAT_KEEP_THE_METHOD,
+  REFUSED_CREDENTIAL,
+} from '../../base/http-client.ts';
 import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from './bounds.ts';
 import type { ServerAddress } from './whereabouts.ts';
 
-const MAX_REDIRECTS = 5;
-/** The other redirects would turn a POST into a GET. */
-const REDIRECTS = new Set([307, 308]);
-const REFUSED_CREDENTIAL = new Set([401, 403]);
 const NO_CONTENT = new Set([204, 205, 304]);
 const EVENT_ENDS = ['\n\n', '\r\n\r\n', '\r\r'];
 const CUT_OFF = {
@@ -56,7 +57,9 @@ function fetchFor(address: ServerAddress): FetchLike {
         reply.destroy();
         throw new Refusal('denied', `${url.host} answered ${status}. Check headers.`);
       }
-      if (!REDIRECTS.has(status)) return responseOf(reply, status, init.method === 'GET');
+      if (!REDIRECTS_THAT_KEEP_THE_METHOD.has(status)) {
+        return responseOf(reply, status, init.method === 'GET');
+      }
       reply.destroy();
       url = new URL(answered.location ?? '', url);
     }

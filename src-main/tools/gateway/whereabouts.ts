@@ -1,3 +1,4 @@
+import { fitsInHeader } from '../../base/http-client.ts';
 import { requireHttpUrl } from '../../base/http-url.ts';
 import type { Mask } from '../../base/mask.ts';
 import { inheritable, type Environment } from '../../base/process/environment.ts';
@@ -8,7 +9,6 @@ import { expandFolder } from '../../sessions/folder.ts';
 import type { ServerEntry } from './schema.ts';
 
 const VARIABLE = /\$\{(\w+)\}/g;
-const FIT_FOR_A_HEADER = /^[ -~]*$/;
 
 export interface ServerAddress {
   readonly url: string;
@@ -42,7 +42,7 @@ export async function whereaboutsOf(
   const url = requireHttpUrl(expand(entry.url ?? ''));
   const headers = Object.entries(entry.headers).map(([name, written]) => {
     const value = expand(written).trim();
-    if (FIT_FOR_A_HEADER.test(value)) return [name, value] as const;
+    if (fitsInHeader(value)) return [name, value] as const;
     throw new Refusal('invalid', `headers.${name}: must be one line of ASCII text.`);
   });
   return { url: url.href, headers: Object.fromEntries(headers) };
