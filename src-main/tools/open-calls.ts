@@ -3,7 +3,14 @@ import { Refusal } from '../base/refusal.ts';
 
 const MAX_OPEN_CALLS = 1024;
 
-interface OpenCall {
+interface OpenCall extends Disposable {
+  readonly cancelled: AbortSignal;
+  readonly cancel: () => void;
+  /** Refuses if its token has too many open, this one included. */
+  readonly requireRoom: () => void;
+}
+
+interface Entry {
   readonly id: RequestId;
   readonly controller: AbortController;
 }
@@ -13,29 +20,24 @@ interface OpenCall {
  * Unless that reaches the call, it would still run, or hand an outcome to nobody.
  */
 export class OpenCalls {
-  readonly #byToken = new Map<string, Set<OpenCall>>();
+  readonly #byToken = new Map<string, Set<Entry>>();
 
-  open(
-    token: string,
-    id: RequestId,
-  ): Disposable & { readonly cancelled: AbortSignal; readonly cancel: () => void } {
+  open(token: string, id: RequestId): OpenCall {
     const call = { id, controller: new AbortController() };
     const calls = this.#byToken.get(token) ?? new Set();
     this.#byToken.set(token, calls.add(call));
     return {
       cancelled: call.controller.signal,
       cancel: () => call.controller.abort(),
+      requireRoom: (): void => {
+        if (calls.size <= MAX_OPEN_CALLS) return;
+        throw new Refusal('saturated', `The limit of ${MAX_OPEN_CALLS} calls at once is reached.`);
+      },
       [Symbol.dispose]: (): void => {
         calls.delete(call);
         if (calls.size === 0) this.#byToken.delete(token);
       },
     };
-  }
-
-  /** For a call that is open already, and so counts. */
-  requireRoom(token: string): void {
-    if ((this.#byToken.get(token)?.size ?? 0) <= MAX_OPEN_CALLS) return;
-    throw new Refusal('saturated', `The limit of ${MAX_OPEN_CALLS} calls at once is reached.`);
   }
 
   cancel(token: string, id: RequestId | undefined): void {

@@ -2,41 +2,28 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import { toNodeHandler, type NodeMcpRequestHandler } from '@modelcontextprotocol/node';
 import {
   createMcpHandler,
-  INTERNAL_ERROR,
-  INVALID_PARAMS,
   McpServer,
-  ProtocolError,
   SERVER_INFO_META_KEY,
   type AuthInfo,
-  type CallToolRequest,
   type CallToolResult,
   type McpHttpHandler,
+  type ProtocolError,
 } from '@modelcontextprotocol/server';
 import type { Bus } from '../base/bus.ts';
-import type { Clock } from '../base/clock.ts';
-import type { Log } from '../base/log.ts';
-import { requireShallow } from '../base/nesting.ts';
-import { Refusal } from '../base/refusal.ts';
-import { excerpt } from '../base/truncate.ts';
-import { realCall, SERVER_MARK, toolCall } from '../gate/tool-call.ts';
 import { sendText } from '../http/exchange.ts';
 import { Announcements } from './announcements.ts';
+import { Dispatcher, type DispatcherParts } from './dispatcher.ts';
 import { OpenCalls } from './open-calls.ts';
 import { isOf2025, plainCallIn, type PlainCall } from './plain-call.ts';
 import { progressReporter } from './progress.ts';
 import { readJson } from './read-json.ts';
 import { KEEP_ALIVE_MS, Reply } from './reply.ts';
-import { resultOf, type Invocation, type Tool, type ToolCaller, type ToolSource } from './tool.ts';
+import type { ToolCaller } from './tool.ts';
 
-/** Most agents give up on a call after a silent minute. */
-const PROGRESS_EVERY_MS = 10_000;
 const SERVER_INFO = { name: 'flotilla', version: '1' };
 
-export interface ToolServerParts {
+export interface ToolServerParts extends DispatcherParts {
   readonly bus: Bus;
-  readonly clock: Clock;
-  readonly log: Log;
-  readonly sources: readonly ToolSource[];
 }
 
 /** The library hands this from the HTTP request to the server that it makes for it. */
@@ -47,6 +34,7 @@ interface Credentials extends AuthInfo {
 /** Speaks MCP, in its 2025 versions and the newest. It keeps no sessions. */
 export class ToolServer implements AsyncDisposable {
   readonly #parts: ToolServerParts;
+  readonly #dispatcher: Dispatcher;
   readonly #handler: McpHttpHandler;
   readonly #serve: NodeMcpRequestHandler;
   readonly #announcements: Announcements;
@@ -55,6 +43,7 @@ export class ToolServer implements AsyncDisposable {
 
   constructor(parts: ToolServerParts) {
     this.#parts = parts;
+    this.#dispatcher = new Dispatcher(parts);
     const onerror = (error: Error): void => parts.log.debug({ err: error }, 'MCP request failed');
     this.#handler = createMcpHandler(({ authInfo }) => this.#serverFor(authInfo as Credentials), {
       onerror,
@@ -109,13 +98,15 @@ export class ToolServer implements AsyncDisposable {
     const progress = progressReporter(params._meta?.progressToken, (news) => reply.send(news));
     using _keepAlive = this.#parts.clock.every(KEEP_ALIVE_MS, () => reply.keepAlive());
     response.once('close', call.cancel);
-    const answer = await this.#call(token, params, { caller, signal, progress }).then(
-      (result) => ({ id, result: newest ? inNewestForm(result) : result }),
-      (error: unknown) => {
-        const { code, message } = error as ProtocolError;
-        return { id, error: { code, message } };
-      },
-    );
+    const answer = await this.#dispatcher
+      .call(params, { caller, signal, progress }, call.requireRoom)
+      .then(
+        (result) => ({ id, result: newest ? inNewestForm(result) : result }),
+        (error: unknown) => {
+          const { code, message } = error as ProtocolError;
+          return { id, error: { code, message } };
+        },
+      );
     response.off('close', call.cancel);
     reply.end(answer);
   }
@@ -125,10 +116,9 @@ export class ToolServer implements AsyncDisposable {
     const { server } = mcp;
     // Plain handlers, since registering every tool for every request would cost more than the call.
     server.registerCapabilities({ tools: { listChanged: true } });
-    server.setRequestHandler('tools/list', async () => {
-      const lists = this.#parts.sources.map(async (source) => source.list(caller));
-      return { tools: (await Promise.all(lists)).flat() };
-    });
+    server.setRequestHandler('tools/list', async () => ({
+      tools: await this.#dispatcher.list(caller),
+    }));
     server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
       using call = this.#openCalls.open(token, mcpReq.id);
       const signal = AbortSignal.any([mcpReq.signal, call.cancelled]);
@@ -136,58 +126,16 @@ export class ToolServer implements AsyncDisposable {
         // It fails only when the client has gone, which the call learns from its signal.
         mcpReq.notify(news).catch(() => undefined);
       });
-      return await this.#call(token, params, { caller, signal, progress });
+      return await this.#dispatcher.call(params, { caller, signal, progress }, call.requireRoom);
     });
     server.setNotificationHandler('notifications/cancelled', ({ params }) => {
       this.#openCalls.cancel(token, params.requestId);
     });
     return mcp;
   }
-
-  /** Rejects only with a `ProtocolError`. All that a model could act on is a result instead. */
-  async #call(
-    token: string,
-    params: CallToolRequest['params'],
-    invocation: Invocation,
-  ): Promise<CallToolResult> {
-    const { caller, signal, progress } = invocation;
-    const { tool: name, input } = realCall(params.name, params.arguments ?? {});
-    using _stillHere = this.#parts.clock.every(PROGRESS_EVERY_MS, () => progress());
-    let tool: Tool | undefined;
-    try {
-      this.#openCalls.requireRoom(token);
-      requireShallow(input, 'An argument');
-      tool = await this.#find(name, caller);
-      const act = tool.run.bind(tool, input, invocation);
-      return await (caller.session?.useTool(toolCall(name, input), act, signal) ?? act());
-    } catch (error) {
-      if (!(error instanceof Refusal)) {
-        if (!signal.aborted) this.#parts.log.error({ err: error, tool: name }, 'a tool failed');
-        throw new ProtocolError(INTERNAL_ERROR, "It failed; see Flotilla's log.");
-      }
-      // MCP makes an unknown tool a protocol error. Inside `call_tool` it is only a wrong argument.
-      const isUnknown = !tool && error.kind === 'not-found' && name === params.name;
-      if (isUnknown) throw new ProtocolError(INVALID_PARAMS, error.message);
-      return resultOfRefusal(name, error);
-    }
-  }
-
-  async #find(name: string, caller: ToolCaller): Promise<Tool> {
-    for (const source of this.#parts.sources) {
-      const tool = await source.find(name, caller);
-      if (tool) return tool;
-    }
-    throw new Refusal('not-found', `There is no tool "${excerpt(name)}".`);
-  }
 }
 
 function inNewestForm(result: CallToolResult): object {
   const _meta = { ...result._meta, [SERVER_INFO_META_KEY]: SERVER_INFO };
   return { ...result, resultType: 'complete', _meta };
-}
-
-function resultOfRefusal(tool: string, { message }: Refusal): CallToolResult {
-  const result = resultOf({ kind: 'error', message });
-  // A client would hold our structure against the server's output schema, and show only the misfit.
-  return tool.includes(SERVER_MARK) ? { content: result.content, isError: true } : result;
 }
