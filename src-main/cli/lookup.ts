@@ -1,7 +1,7 @@
 import type { DelegationPage, DelegationRecord, SessionView } from '../api/views.ts';
 import { Refusal } from '../base/refusal.ts';
-import { short } from './output.ts';
 import { get, route, unlessNotFound, type Items } from './request.ts';
+import { short } from './words.ts';
 
 const MATCHES_NAMED = 5;
 
@@ -67,13 +67,4 @@ export function newestTurnOf({ id, queue, delegation }: SessionView): string {
   const turn = queue.at(-1)?.id ?? delegation;
   if (turn === undefined) throw new Refusal('not-found', `Session ${id} has had no turn.`);
   return turn;
-}
-
-/** A sentence to add to a refusal, or nothing. */
-export async function suggestion(typed: string, names: readonly string[]): Promise<string> {
-  const { nearest } = await import('../base/nearest.ts');
-  const lengthens = (name: string): boolean =>
-    name.endsWith(`:${typed}`) || name.startsWith(`${typed}@`);
-  const meant = names.find(lengthens) ?? nearest(typed, names);
-  return meant === undefined ? '' : ` Did you mean ${meant}?`;
 }

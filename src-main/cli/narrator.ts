@@ -1,9 +1,9 @@
 import type { Fact } from '../api/events.ts';
 import type { DelegationRecord, SessionView, TranscriptEntry } from '../api/views.ts';
 import { excerpt } from '../base/truncate.ts';
-import { askedBy, gistOf, howToAnswer, stateOf } from './inbox-words.ts';
-import { bare, indented, short } from './output.ts';
+import { askedBy, gistOf, howToAnswer, stateOf } from './gate-words.ts';
 import type { Screen } from './screen.ts';
+import { bare, indented, short } from './words.ts';
 
 /** A long result is cut short, so only its start is looked for in what was streamed. */
 const RESULT_START_CHARS = 200;

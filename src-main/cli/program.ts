@@ -1,7 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { Refusal } from '../base/refusal.ts';
-import { examples } from './examples.ts';
 import { remark } from './output.ts';
 import { printable } from './printable.ts';
 
@@ -32,6 +31,11 @@ export function command(parent: Command, usage: string, about: string, ...uses: 
     .description(about)
     .option('--json', 'answer in JSON')
     .addHelpText('after', examples(...uses));
+}
+
+/** The end of a command's help: each line is what follows `flotilla`. */
+function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  flotilla ${line}`).join('\n')}`;
 }
 
 export async function runProgram(program: Command, args: readonly string[]): Promise<void> {

@@ -1,5 +1,5 @@
-import { age, fit, oneLine } from './output.ts';
 import { printable } from './printable.ts';
+import { age, fit, oneLine } from './words.ts';
 
 const FRAMES = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const FRAME_MS = 100;

@@ -2,12 +2,13 @@ import type { Command } from 'commander';
 import { messageOf, Refusal } from '../../base/refusal.ts';
 import { eventsIn } from '../event-stream.ts';
 import { pairIn, readSecret, readText, readValue, secretInArguments, STDIN } from '../input.ts';
-import { suggestion } from '../lookup.ts';
 import { servedOperations, type Field, type Operation } from '../operations.ts';
-import { exitWithReader, print, printFile, report, reportList, type Format } from '../output.ts';
+import { exitWithReader, print, report, reportList, type Format } from '../output.ts';
+import { printFile } from '../print-file.ts';
 import { printableJson } from '../printable.ts';
 import { command } from '../program.ts';
-import { send, textOf } from '../request.ts';
+import { send } from '../request.ts';
+import { suggestion } from '../suggestion.ts';
 
 const PATH_FIELD = /\{(\w+)\}/g;
 const ABOUT = `
@@ -97,8 +98,7 @@ async function call(operation: Operation, values: string[], options: Options): P
 
   exitWithReader();
   const response = await send(operation.method, path, Object.fromEntries(input));
-  const type = response.headers['content-type'];
-  if (type !== 'text/event-stream') printFile(await textOf(response), type);
+  if (response.headers['content-type'] !== 'text/event-stream') await printFile(response);
   else for await (const event of eventsIn(response)) print(printableJson(event));
 }
 

@@ -2,9 +2,10 @@ import type { Command } from 'commander';
 import type { Breakpoint } from '../../gate/breakpoint.ts';
 import { CALL_KINDS } from '../../gate/call.ts';
 import { byPrefix, findWork, sessionOf } from '../lookup.ts';
-import { report, reportList, short, type Format } from '../output.ts';
+import { report, reportList, type Format } from '../output.ts';
 import { command } from '../program.ts';
 import { get, post, request, route, type Items } from '../request.ts';
+import { short } from '../words.ts';
 
 export function addBreakpointCommands(program: Command): void {
   const breakpoints = program

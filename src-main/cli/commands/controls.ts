@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import type { DelegationRecord, SessionView, Status } from '../../api/views.ts';
 import { Refusal } from '../../base/refusal.ts';
-import { stateOf } from '../inbox-words.ts';
+import { stateOf } from '../gate-words.ts';
 import { delegationOf, delegationsWhere, findWork, sessionOf, type Work } from '../lookup.ts';
-import { bare, report, short, type Format } from '../output.ts';
+import { report, type Format } from '../output.ts';
 import { command } from '../program.ts';
 import { get, post, route } from '../request.ts';
+import { bare, short } from '../words.ts';
 import { describeStatus } from './overview.ts';
 
 const ID = 'mjx3k2a100007';

@@ -1,18 +1,11 @@
 import { Option, type Command } from 'commander';
 import type { AgentHealth, DelegationPage } from '../../api/views.ts';
 import { delegationOf, findWork } from '../lookup.ts';
-import {
-  age,
-  bare,
-  duration,
-  printFile,
-  remark,
-  reportList,
-  short,
-  type Format,
-} from '../output.ts';
+import { remark, reportList, type Format } from '../output.ts';
+import { printFile } from '../print-file.ts';
 import { command } from '../program.ts';
-import { get, route, send, textOf, type Items } from '../request.ts';
+import { get, route, send, type Items } from '../request.ts';
+import { age, bare, duration, short } from '../words.ts';
 
 const PERCENT = 100;
 
@@ -45,8 +38,7 @@ export function addHistoryCommands(program: Command): void {
     'export mjx3k2a100007 > run.md',
   ).action(async (id: string, { json }: Format) => {
     const path = route`/history/runs/${await delegationOf(await findWork(id))}/export`;
-    const response = await send('GET', path, { format: json ? 'json' : 'markdown' });
-    printFile(await textOf(response), response.headers['content-type']);
+    await printFile(await send('GET', path, { format: json ? 'json' : 'markdown' }));
   });
 
   command(
@@ -75,7 +67,7 @@ async function search(words: string[], { json, csv, ...filter }: SearchOptions):
   const before = filter.before && (await delegationOf(await findWork(filter.before)));
   const query = { ...filter, before, q: words.join(' ') || undefined };
   if (csv) {
-    printFile(await textOf(await send('GET', '/history/export', query)));
+    await printFile(await send('GET', '/history/export', query));
     return;
   }
   const page = await get<DelegationPage>('/delegations', { ...query, excerpts: !json });

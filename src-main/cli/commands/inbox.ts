@@ -1,14 +1,15 @@
 import { Option, type Command } from 'commander';
 import type { InboxItem, SessionView } from '../../api/views.ts';
 import { Refusal } from '../../base/refusal.ts';
-import { askedBy, gistOf, howToAnswer } from '../inbox-words.ts';
+import { askedBy, gistOf, howToAnswer } from '../gate-words.ts';
 import { textFrom } from '../input.ts';
 import { byPrefix } from '../lookup.ts';
-import { age, remark, report, reportList, short, type Format } from '../output.ts';
+import { remark, report, reportList, type Format } from '../output.ts';
 import { patchOf } from '../patch.ts';
 import { revealed } from '../printable.ts';
 import { command } from '../program.ts';
 import { get, post, route, type Items } from '../request.ts';
+import { age, short } from '../words.ts';
 
 const ID = 'mjx3k2a100009';
 const NOUN = 'Inbox item';

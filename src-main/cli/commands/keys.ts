@@ -2,10 +2,10 @@ import { Option, type Command } from 'commander';
 import type { ApiClient } from '../../api/index.ts';
 import type { IdentityRow } from '../../keys/identities.ts';
 import { LOCAL_NAMESPACE, ROLES } from '../../plane/identity.ts';
-import { readSecret, secretInArguments } from '../input.ts';
-import { bare, remark, report, reportList, type Format } from '../output.ts';
+import { remark, report, reportList, type Format } from '../output.ts';
 import { command } from '../program.ts';
 import { get, post, request, route, type Items } from '../request.ts';
+import { bare } from '../words.ts';
 
 type IssuedKey = Awaited<ReturnType<ApiClient['keys']['create']>>;
 
@@ -51,36 +51,6 @@ export function addKeyCommands(program: Command): void {
   ).action(async (name: string, format: Format) => {
     report(format, await request('DELETE', pathOf(name)), `Revoked ${name}.`);
   });
-}
-
-export function addSecretCommands(program: Command): void {
-  const secrets = program.command('secrets').description('manage the values of ${secret:NAME}');
-
-  command(secrets, 'list', 'list their names', 'secrets').action(async (format: Format) => {
-    const list = await get<Items<{ name: string }>>('/secrets');
-    reportList(format, list, { NAME: ({ name }) => name }, 'There are no secrets.');
-  });
-
-  command(
-    secrets,
-    'set <name>',
-    'store a value from stdin',
-    'secrets set github',
-    'secrets set github < token.txt',
-  )
-    // Commander's own refusal would print the value.
-    .allowExcessArguments()
-    .action(async (name: string, format: Format, { args }: Command) => {
-      if (args.length > 1 || name.includes('=')) throw secretInArguments();
-      const value = await readSecret();
-      report(format, await request('PUT', route`/secrets/${name}`, { value }), `Stored ${name}.`);
-    });
-
-  command(secrets, 'remove <name>', 'remove a secret', 'secrets remove github').action(
-    async (name: string, format: Format) => {
-      report(format, await request('DELETE', route`/secrets/${name}`), `Removed ${name}.`);
-    },
-  );
 }
 
 /** Only the key goes to stdout, so that a script can take it. */

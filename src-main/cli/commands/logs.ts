@@ -5,11 +5,12 @@ import { liveFacts } from '../event-stream.ts';
 import { Story } from '../follow.ts';
 import { delegationsWhere, findWork } from '../lookup.ts';
 import { Narrator } from '../narrator.ts';
-import { age, bare, exitWithReader, print, reportList, type Format } from '../output.ts';
+import { exitWithReader, print, reportList, type Format } from '../output.ts';
 import { printableJson } from '../printable.ts';
 import { command } from '../program.ts';
 import { get } from '../request.ts';
 import { Screen } from '../screen.ts';
+import { age, bare } from '../words.ts';
 
 interface Options extends Format {
   readonly follow?: boolean;

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
 import type { DelegationRecord, Lobby, SessionView, Status } from '../../api/views.ts';
-import { age, bare, remark, report, reportList, short, type Format } from '../output.ts';
+import { remark, report, reportList, type Format } from '../output.ts';
 import { command } from '../program.ts';
 import { get, type Items } from '../request.ts';
+import { age, bare, short } from '../words.ts';
 
 /** A live delegation, or a session that is open between turns. */
 interface Process {

@@ -3,10 +3,11 @@ import type { Command } from 'commander';
 import type { Item, KindView, FileText, TestResult } from '../../api/registry-views.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { readText, STDIN } from '../input.ts';
-import { suggestion } from '../lookup.ts';
-import { indented, report, reportList, type Format } from '../output.ts';
+import { report, reportList, type Format } from '../output.ts';
 import { command } from '../program.ts';
 import { get, post, request, route, unlessNotFound, type Items } from '../request.ts';
+import { suggestion } from '../suggestion.ts';
+import { indented } from '../words.ts';
 
 /** Nothing here knows any one kind: the fleet says which there are. */
 export function addRegistryCommands(program: Command): void {

@@ -4,10 +4,11 @@ import type { DelegationRecord, Lobby, SessionView } from '../../api/views.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { attend, type AttendOptions } from '../attend.ts';
 import { pairIn, textFrom } from '../input.ts';
-import { delegationOf, findWork, newestTurnOf, sessionOf, suggestion } from '../lookup.ts';
-import { bare, short } from '../output.ts';
+import { delegationOf, findWork, newestTurnOf, sessionOf } from '../lookup.ts';
 import { command } from '../program.ts';
 import { get, post, route } from '../request.ts';
+import { suggestion } from '../suggestion.ts';
+import { bare, short } from '../words.ts';
 
 const WORKFLOW = 'workflow:';
 const DETACH = ['-d, --detach', "print the work's id and return at once"] as const;

@@ -3,10 +3,11 @@ import type { SessionView } from '../../api/views.ts';
 import { Refusal } from '../../base/refusal.ts';
 import type { FileChange, MergeResult, Thread, ThreadChanges } from '../../threads/thread.ts';
 import { byPrefix, findWork, sessionOf } from '../lookup.ts';
-import { age, remark, report, reportList, short, type Format } from '../output.ts';
+import { remark, report, reportList, type Format } from '../output.ts';
 import { patchOf } from '../patch.ts';
 import { command } from '../program.ts';
 import { get, post, request, route, unlessNotFound, type Items } from '../request.ts';
+import { age, short } from '../words.ts';
 
 const ID = 'mjx3k2a100008';
 

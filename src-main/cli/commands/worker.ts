@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { pairIn } from '../input.ts';
 import { command } from '../program.ts';
 import type { WorkerFlags } from '../worker.ts';
 
@@ -31,8 +32,7 @@ export function addWorkerCommand(program: Command): void {
 }
 
 function addLabel(text: string, labels: WorkerFlags['label']): WorkerFlags['label'] {
-  const [, key, value = ''] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
-  if (key === undefined) throw new InvalidArgumentError('It must look like skill=review.');
+  const [key, value] = pairIn(text);
   return { ...labels, [key]: value };
 }
 

@@ -1,6 +1,6 @@
 import type { Call, InboxItem, SessionView } from '../api/views.ts';
-import { indented, short } from './output.ts';
 import { revealed } from './printable.ts';
+import { indented, short } from './words.ts';
 
 export function gistOf({ command, title }: Call): string {
   return revealed(command ?? title);
