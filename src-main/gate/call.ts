@@ -38,6 +38,11 @@ export type Verdict =
   | { readonly decision: 'deny'; readonly note: string }
   | { readonly decision: 'cancelled' };
 
+/** What an agent is told of a call that was denied. */
+export function denialOf({ note }: Extract<Verdict, { decision: 'deny' }>): string {
+  return `The call was denied. ${note}`.trim();
+}
+
 export const APPROVALS = ['read-only', 'ask', 'edits', 'full'] as const;
 /** An agent's rights, from least to most. */
 export type Approval = (typeof APPROVALS)[number];

@@ -1,5 +1,7 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
+import { systemClock } from '../base/clock.ts';
 import type { Home } from '../base/home.ts';
+import { within } from '../base/process/within.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import { Serial } from '../base/serial.ts';
 import { askKeytar } from './keytar.ts';
@@ -27,14 +29,14 @@ export class Keychain {
   #status: KeychainStatus = { available: false, reason: NO_ANSWER };
 
   private constructor(home: Home) {
-    const tag = createHash('sha256').update(home.root).digest('hex').slice(0, HOME_TAG_LENGTH);
+    const tag = hash('sha256', home.root).slice(0, HOME_TAG_LENGTH);
     this.#service = `Flotilla ${tag}`;
   }
 
   /** Never fails, and waits only briefly: a keychain that answers later is taken up then. */
   static async open(home: Home): Promise<Keychain> {
     const keychain = new Keychain(home);
-    await endsWithin(OPEN_WAIT_MS, keychain.#connect());
+    await within(systemClock, OPEN_WAIT_MS, keychain.#connect());
     return keychain;
   }
 
@@ -100,11 +102,10 @@ export class Keychain {
   }
 
   async #write(consequence: string, write: () => Promise<void>): Promise<void> {
-    const ended = await endsWithin(WRITE_WAIT_MS, this.#writes.run(write)).catch(
-      (error: unknown) => {
-        throw new Refusal('unavailable', `${consequence}. The keychain said: ${messageOf(error)}`);
-      },
-    );
+    const written = this.#writes.run(write).then(() => true);
+    const ended = await within(systemClock, WRITE_WAIT_MS, written).catch((error: unknown) => {
+      throw new Refusal('unavailable', `${consequence}. The keychain said: ${messageOf(error)}`);
+    });
     if (!ended)
       throw new Refusal('unavailable', `${NO_ANSWER} The change is made when it answers.`);
   }
@@ -112,14 +113,6 @@ export class Keychain {
   #announce(): void {
     for (const listener of this.#listeners) listener();
   }
-}
-
-async function endsWithin(milliseconds: number, work: Promise<void>): Promise<boolean> {
-  const { promise: expiry, resolve } = Promise.withResolvers<boolean>();
-  const timer = setTimeout(resolve, milliseconds, false);
-  return Promise.race([work.then(() => true), expiry]).finally(() => {
-    clearTimeout(timer);
-  });
 }
 
 declare module '../base/bus.ts' {

@@ -124,7 +124,7 @@ export class Checkpoint implements Writer {
       this.#count(call);
     }
     if (status !== 'running') this.stillness.callStopped(call.id);
-    else if (!this.gate.holds.some((hold) => hold.call.id === call.id)) this.#markActing(call);
+    else if (!this.#isHeld(call)) this.#markActing(call);
     this.#changed();
   }
 
@@ -214,16 +214,19 @@ export class Checkpoint implements Writer {
   /** Records a call that has to wait. One that outlasts its turn is released by the outcome. */
   async #atGate(request: Omit<Hold, 'id' | 'since'>): Promise<Verdict> {
     const { call, needsApproval, delegation } = request;
-    const isHeld = (): boolean => this.gate.holds.some((hold) => hold.call.id === call.id);
-    const wasHeld = isHeld();
+    const wasHeld = this.#isHeld(call);
     const answer = this.gate.ask(request);
-    if (wasHeld || !isHeld()) return answer;
+    if (wasHeld || !this.#isHeld(call)) return answer;
     this.#scribe.write({ type: 'held', call, needsApproval });
     const verdict = await answer;
     if (this.#scribe.delegation === delegation) {
       this.#scribe.write({ type: 'released', callId: call.id, decision: verdict.decision });
     }
     return verdict;
+  }
+
+  #isHeld({ id }: Call): boolean {
+    return this.gate.holds.some(({ call }) => call.id === id);
   }
 
   #clears(call: Call): boolean {

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { newId } from '../base/ids.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
-import type { Call, Verdict } from '../gate/call.ts';
+import { denialOf, type Call, type Verdict } from '../gate/call.ts';
 import type { DriverHost } from './driver.ts';
+import { STATUS_AFTER } from './transcript.ts';
 
 /**
  * Takes calls to Flotilla's own `/mcp` through the gate exactly once. Most agents ask before they
@@ -49,15 +50,9 @@ export class Tickets {
     const host = this.#host;
     host.report({ type: 'call', call, status: 'pending' });
     const verdict = await host.ask(call, signal);
-    if (verdict.decision !== 'allow') {
-      const denied = verdict.decision === 'deny';
-      host.report({ type: 'call', call, status: denied ? 'denied' : 'cancelled' });
-      throw new Refusal(
-        'denied',
-        denied ? `The call was denied. ${verdict.note}`.trim() : 'The turn is over.',
-      );
-    }
-    host.report({ type: 'call', call, status: 'running' });
+    host.report({ type: 'call', call, status: STATUS_AFTER[verdict.decision] });
+    if (verdict.decision === 'deny') throw new Refusal('denied', denialOf(verdict));
+    if (verdict.decision === 'cancelled') throw new Refusal('denied', 'The turn is over.');
     try {
       const result = await act();
       host.report({ type: 'call', call, status: 'completed', output: JSON.stringify(result) });

@@ -14,7 +14,7 @@ import { completedWork, latestRunOf, promptOf, retryKeyOf } from './earlier.ts';
 import { inputsIn } from './inputs.ts';
 import { Recorder } from './recorder.ts';
 import { WorkflowRun, type StepTask, type StepWork } from './run.ts';
-import type { Workflow } from './schema.ts';
+import { UNIT, type Workflow } from './schema.ts';
 
 export interface DriverParts {
   readonly clock: Clock;
@@ -83,7 +83,7 @@ export class WorkflowDriver implements Driver {
 
     const { id } = resumed ?? turn;
     const key = resumed?.key ?? (retried ? retryKeyOf(retried) : id);
-    const head = { id, unit: 'workflows', name, key, at: resumed?.at ?? clock.now() };
+    const head = { id, unit: UNIT, name, key, at: resumed?.at ?? clock.now() };
     const recorder: Recorder = new Recorder(runs, () => ({
       ...head,
       delegation: turn.id,

@@ -2,6 +2,7 @@ import { Refusal } from '../../base/refusal.ts';
 import type { History } from '../../history/history.ts';
 import type { StepAttempt, RitualRun } from '../../history/ritual-run.ts';
 import type { StepWork } from './run.ts';
+import { UNIT } from './schema.ts';
 
 const RUNS_SEARCHED = 1000;
 
@@ -11,7 +12,7 @@ export async function latestRunOf(
   name: string,
   session: string,
 ): Promise<RitualRun> {
-  const runs = await history.rituals.runs({ unit: 'workflows', name, limit: RUNS_SEARCHED });
+  const runs = await history.rituals.runs({ unit: UNIT, name, limit: RUNS_SEARCHED });
   const latest = runs.find((run) => run.session === session);
   if (latest) return latest;
   throw new Refusal('not-found', 'History does not have the run to carry on. Start a new one.');

@@ -13,7 +13,7 @@ import { RunLog, type RunLogParts } from '../run-log.ts';
 import { WorkflowDriver } from './driver.ts';
 import { promptOf, retryKeyOf } from './earlier.ts';
 import { checkInputs, inputsIn } from './inputs.ts';
-import { workflowSchema, type Workflow } from './schema.ts';
+import { UNIT, workflowSchema, type Workflow } from './schema.ts';
 
 const RUNS_AT_ONCE = 8;
 const HOUR_SECS = 3600;
@@ -22,7 +22,7 @@ type Needs = DispatchParts & RunLogParts & { readonly clock: Clock; readonly his
 type Parts = Needs & KindParts<Workflow>;
 
 export const workflowKind: Kind<Workflow, Needs, Workflows> = {
-  unit: 'workflows',
+  unit: UNIT,
   title: 'Workflows',
   noun: 'workflow',
   schema: workflowSchema,
@@ -39,7 +39,7 @@ class Workflows implements Steward<Workflow>, WorkflowPort {
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    this.#runs = new RunLog(parts, workflowKind.unit);
+    this.#runs = new RunLog(parts, UNIT);
     const enlistment = new Enlistment<Workflow>(parts, (workflow) => this.#recruitFor(workflow));
     const follow = (): void => enlistment.follow(parts.registry.entries());
     this.#subscription = parts.bus.on('registry.changed', follow);

@@ -6,6 +6,8 @@ import { limitsField } from '../../runtimes/limits-field.ts';
 import { inputValue, target } from '../job.ts';
 import { faultsOf } from './faults.ts';
 
+export const UNIT = 'workflows';
+
 const MAX_STEPS = 100;
 const MAX_CONCURRENCY = 32;
 /** A run's steps are its delegations, so it needs more of them than an agent's turn. */

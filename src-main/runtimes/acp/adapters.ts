@@ -1,5 +1,5 @@
 import { addAbortListener } from 'node:events';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { access, cp, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -58,7 +58,7 @@ export class Adapters {
     const text = await readFile(resourcePath('adapters', name, 'package-lock.json'), 'utf8');
     const { packages } = JSON.parse(text) as Lockfile;
     const version = packages[`node_modules/${adapter.package}`]?.version ?? '';
-    const digest = createHash('sha256').update(text).digest('hex').slice(0, DIGEST_LENGTH);
+    const digest = hash('sha256', text).slice(0, DIGEST_LENGTH);
     const folder = join(this.#root, `${name}-${version}-${digest}`);
     const modules = join(folder, 'node_modules');
     const script = join(modules, adapter.file);

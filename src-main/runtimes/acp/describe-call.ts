@@ -1,5 +1,6 @@
 import { isAbsolute, resolve, sep } from 'node:path';
 import type { ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
+import { shellQuoted } from '../../base/shell-quote.ts';
 import type { Call, CallKind, FileDiff } from '../../gate/call.ts';
 import { toolCall } from '../../gate/tool-call.ts';
 import { intendedEdits } from './intended-edits.ts';
@@ -148,5 +149,5 @@ function argumentsNamed(names: readonly string[], input: unknown): string[] {
 
 /** Shows where each word of an argument list starts and ends. */
 function asShellWord(word: string): string {
-  return /^[\w./:=@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return /^[\w./:=@-]+$/.test(word) ? word : shellQuoted(word);
 }

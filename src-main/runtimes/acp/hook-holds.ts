@@ -1,5 +1,5 @@
 import type { Clock } from '../../base/clock.ts';
-import type { Call, Verdict } from '../../gate/call.ts';
+import { denialOf, type Call, type Verdict } from '../../gate/call.ts';
 import type { HookMessage } from './inside/ask-gate.ts';
 import type { HookDialect } from './presets/preset.ts';
 import type { Reporter } from './reporter.ts';
@@ -56,10 +56,7 @@ export class HookHolds {
     const verdict = await Promise.race([cut.promise, hungUp, impatient.promise, held.verdict]);
     if (verdict) this.#waiting.delete(held);
     if (verdict?.decision === 'allow') return undefined;
-    if (verdict)
-      return verdict.decision === 'deny'
-        ? `The call was denied. ${verdict.note}`.trim()
-        : TURN_OVER;
+    if (verdict) return verdict.decision === 'deny' ? denialOf(verdict) : TURN_OVER;
 
     if (this.#waiting.has(held)) {
       this.#parkAll();

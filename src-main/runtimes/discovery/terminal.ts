@@ -5,6 +5,7 @@ import type { Clock } from '../../base/clock.ts';
 import type { Environment } from '../../base/process/environment.ts';
 import { within } from '../../base/process/within.ts';
 import { Refusal } from '../../base/refusal.ts';
+import { shellQuoted } from '../../base/shell-quote.ts';
 import type { Programs } from './programs.ts';
 
 /** A terminal that cannot open, as for want of a display, has exited by then. */
@@ -38,7 +39,7 @@ export function commandLine(command: readonly string[]): string {
 
 function quoted(word: string): string {
   if (/^[\w@+:,./-]+$/.test(word)) return word;
-  return ON_WINDOWS ? `"${word}"` : `'${word.replaceAll("'", `'\\''`)}'`;
+  return ON_WINDOWS ? `"${word}"` : shellQuoted(word);
 }
 
 /** The window is the person's, like the browser that it may open, so it outlives Flotilla. */

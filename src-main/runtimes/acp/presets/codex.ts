@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { programPath } from '../../../base/programs.ts';
+import { shellQuoted } from '../../../base/shell-quote.ts';
 import type { Preset } from './preset.ts';
 import { givenSettings } from './settings.ts';
 
@@ -134,7 +135,7 @@ function gateHook(): object {
 
 /** Codex hands this to the system's shell. Exit code 2 refuses the call. */
 function hookCommand(): string {
-  const quote = (word: string): string => `'${word.replaceAll("'", WINDOWS ? "''" : "'\\''")}'`;
+  const quote = WINDOWS ? (word: string): string => `'${word.replaceAll("'", "''")}'` : shellQuoted;
   const run = [process.execPath, HOOK_PROGRAM].map(quote).join(' ');
   if (!WINDOWS) return `env ELECTRON_RUN_AS_NODE=1 ${run} || exit 2`;
   // Encoded, it reads the same to cmd and to PowerShell.
