@@ -42,7 +42,7 @@
 
 <Modal title="Add a model" {onclose}>
   <Form action="Add" {submit} oncancel={onclose}>
-    <div class="pair">
+    <div class="halves">
       <Field label="Server">
         {#snippet children(control)}
           <select {...control} bind:value={kind}>
@@ -92,11 +92,6 @@
 </Modal>
 
 <style>
-  .pair {
-    display: grid;
-    grid-template-columns: repeat(2, minmax(0, 1fr));
-    gap: 12px;
-  }
   textarea {
     min-height: 64px;
   }

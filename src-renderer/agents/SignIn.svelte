@@ -66,7 +66,7 @@
     {/if}
     <Problem error={acting.error} />
     {#if finding.keyVariable === undefined}
-      <div class="end row"><Button onclick={onclose}>Close</Button></div>
+      <div class="buttons row"><Button onclick={onclose}>Close</Button></div>
     {:else}
       <hr />
       <Form
@@ -88,8 +88,5 @@
     border: 0;
     border-top: 1px solid var(--line);
     margin-block: 4px;
-  }
-  .end {
-    justify-content: end;
   }
 </style>

@@ -70,7 +70,4 @@
     padding-top: 12px;
     border-top: 1px solid var(--line);
   }
-  .buttons {
-    justify-content: end;
-  }
 </style>

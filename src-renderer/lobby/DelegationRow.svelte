@@ -34,10 +34,6 @@
 <style>
   .delegation {
     --inset: var(--gutter);
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr) auto;
-    align-items: center;
-    column-gap: 8px;
     padding-block: 5px;
     padding-right: var(--gutter);
   }

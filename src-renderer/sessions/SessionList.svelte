@@ -63,11 +63,6 @@
   }
   a {
     --inset: 12px;
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr) auto;
-    align-items: center;
-    column-gap: 8px;
-    padding-block: 6px;
     padding-right: 10px;
     border-radius: var(--radius);
   }

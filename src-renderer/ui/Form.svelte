@@ -48,7 +48,6 @@
 
 <style>
   .buttons {
-    justify-content: end;
     margin-top: 4px;
   }
 </style>

@@ -12,12 +12,13 @@
     empty?: string;
     add?: string;
     onadd?: () => void;
-    list: Live<{ items: readonly Item[] }>;
+    list: Partial<Live<{ items: readonly Item[] }>>;
     key: (item: Item) => string;
     children: Snippet<[Item]>;
+    footnote?: Snippet;
   }
 
-  let { title, about, empty, add, onadd, list, key, children }: Props = $props();
+  let { title, about, empty, add, onadd, list, key, children, footnote }: Props = $props();
 </script>
 
 <section class="stack" aria-label={title}>
@@ -31,13 +32,14 @@
   <Problem error={list.error} />
   {#if empty && list.value?.items.length === 0}
     <div class="box"><Empty text={empty} /></div>
-  {:else if list.value}
+  {:else if list.value?.items.length}
     <ul class="box">
       {#each list.value.items as item (key(item))}
         <li class="row">{@render children(item)}</li>
       {/each}
     </ul>
   {/if}
+  {@render footnote?.()}
 </section>
 
 <style>

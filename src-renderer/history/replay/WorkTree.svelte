@@ -48,12 +48,7 @@
   }
   button {
     --inset: 14px;
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr) auto;
-    align-items: center;
-    gap: 0 8px;
     width: 100%;
-    padding-block: 6px;
     padding-right: 8px;
     border: 0;
     border-radius: var(--radius);

@@ -56,11 +56,6 @@
   }
   .member {
     --inset: 8px;
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr) auto;
-    align-items: center;
-    column-gap: 8px;
-    padding-block: 6px;
     padding-right: 8px;
     border-radius: var(--radius);
   }

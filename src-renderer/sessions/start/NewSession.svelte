@@ -43,9 +43,3 @@
     </div>
   </Modal>
 {/if}
-
-<style>
-  .buttons {
-    justify-content: end;
-  }
-</style>

@@ -76,7 +76,7 @@
         />
       {/snippet}
     </Field>
-    <div class="pair">
+    <div class="halves">
       <Field label="Thread" hint={thread === 'new' ? 'Its own branch, to merge later.' : undefined}>
         {#snippet children(control)}
           <select {...control} bind:value={thread}>
@@ -110,10 +110,5 @@
 <style>
   a {
     color: var(--accent);
-  }
-  .pair {
-    display: grid;
-    grid-template-columns: repeat(2, minmax(0, 1fr));
-    gap: 12px;
   }
 </style>

@@ -59,7 +59,4 @@
     border: 1px solid var(--line);
     border-radius: var(--radius);
   }
-  .buttons {
-    justify-content: end;
-  }
 </style>
