@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { DatabaseSync, SQLOutputValue } from 'node:sqlite';
 import type { StepAttempt, AttemptChange, RitualRun, RunQuery, RunStatus } from './ritual-run.ts';
+import { Statements } from './statements.ts';
 
 const SELECT = `
   SELECT status, record, (
@@ -23,10 +24,10 @@ const REMOVE = `
 type Claim = Pick<RitualRun, 'unit' | 'name' | 'key'>;
 
 export class RitualTable {
-  readonly #database: DatabaseSync;
+  readonly #sql: Statements;
 
   constructor(database: DatabaseSync) {
-    this.#database = database;
+    this.#sql = new Statements(database);
   }
 
   claim(run: RitualRun): boolean {
@@ -34,7 +35,7 @@ export class RitualTable {
   }
 
   release(id: string): void {
-    this.#database.prepare('DELETE FROM ritual_runs WHERE id = ?').run(id);
+    this.#sql.of('DELETE FROM ritual_runs WHERE id = ?').run(id);
   }
 
   save(run: RitualRun): void {
@@ -42,11 +43,11 @@ export class RitualTable {
   }
 
   saveAttempts(run: string, changes: readonly AttemptChange[]): void {
-    this.#database.prepare(SAVE_ATTEMPTS).run(run, JSON.stringify(changes));
+    this.#sql.of(SAVE_ATTEMPTS).run(run, JSON.stringify(changes));
   }
 
   get(id: string): RitualRun | undefined {
-    const row = this.#database.prepare(`${SELECT} WHERE id = ?`).get(id);
+    const row = this.#sql.of(`${SELECT} WHERE id = ?`).get(id);
     return row && runOf(row);
   }
 
@@ -57,38 +58,34 @@ export class RitualTable {
     }
     const given = Object.entries({ unit, name, key }).filter(([, value]) => value !== undefined);
     const where = given.map(([column]) => `${column} = ?`).join(' AND ');
-    const newest = this.#database.prepare(`${SELECT} WHERE ${where} ORDER BY rowid DESC LIMIT ?`);
+    const newest = this.#sql.of(`${SELECT} WHERE ${where} ORDER BY rowid DESC LIMIT ?`);
     return newest.all(...given.map(([, value = '']) => value), limit).map(runOf);
   }
 
   /** Removes some old runs whose work is gone, but keeps their claims. True if more may be left. */
   removeBefore(time: number): boolean {
-    const removed = this.#database.prepare(REMOVE).all(time) as Claim[];
-    const keep = this.#database.prepare('INSERT OR IGNORE INTO spent_claims VALUES (?)');
+    const removed = this.#sql.of(REMOVE).all(time) as Claim[];
+    const keep = this.#sql.of('INSERT OR IGNORE INTO spent_claims VALUES (?)');
     for (const claim of removed) keep.run(digestOf(claim));
     return removed.length === RUNS_PER_SLICE;
   }
 
   states(unit: string): Map<string, unknown> {
-    const rows = this.#database
-      .prepare('SELECT name, state FROM ritual_states WHERE unit = ?')
-      .all(unit);
+    const rows = this.#sql.of('SELECT name, state FROM ritual_states WHERE unit = ?').all(unit);
     return new Map(rows.map(({ name, state }) => [String(name), JSON.parse(String(state))]));
   }
 
   saveState(unit: string, name: string, state: unknown): void {
     if (state === undefined) {
-      this.#database
-        .prepare('DELETE FROM ritual_states WHERE unit = ? AND name = ?')
-        .run(unit, name);
+      this.#sql.of('DELETE FROM ritual_states WHERE unit = ? AND name = ?').run(unit, name);
     } else {
       const json = JSON.stringify(state);
-      this.#database.prepare('REPLACE INTO ritual_states VALUES (?, ?, ?)').run(unit, name, json);
+      this.#sql.of('REPLACE INTO ritual_states VALUES (?, ?, ?)').run(unit, name, json);
     }
   }
 
   #isSpent(claim: Claim): boolean {
-    const spent = this.#database.prepare('SELECT 1 FROM spent_claims WHERE digest = ?');
+    const spent = this.#sql.of('SELECT 1 FROM spent_claims WHERE digest = ?');
     return spent.get(digestOf(claim)) !== undefined;
   }
 
@@ -96,7 +93,7 @@ export class RitualTable {
     const { id, unit, name, key, status } = run;
     const insert = `INSERT INTO ritual_runs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT ${onConflict}`;
     const record = JSON.stringify(run);
-    return this.#database.prepare(insert).run(id, unit, name, key, status, record).changes > 0;
+    return this.#sql.of(insert).run(id, unit, name, key, status, record).changes > 0;
   }
 }
 
