@@ -95,16 +95,16 @@ test('only our own page is served the API, or can have a web link opened', async
       await other.loadURL('data:text/html,');
 
       // The stranger goes first, so its turn has passed by the time that our page is served.
-      const oursServed = Promise.withResolvers<void>();
+      const oursServed = Promise.withResolvers<undefined>();
       for (const [name, contents] of [
         ['other', other.webContents],
         ['ours', ours],
       ] as const) {
         const heard = new Promise<Electron.IpcMainEvent>((hear) =>
-          ipcMain.prependOnceListener('flotilla:connect', (event) => {
+          ipcMain.prependOnceListener('flotilla:connect', (event: Electron.IpcMainEvent) => {
             event.ports[0]!.start = () => {
               served.push(name);
-              if (name === 'ours') oursServed.resolve();
+              if (name === 'ours') oursServed.resolve(undefined);
             };
             hear(event);
           }),

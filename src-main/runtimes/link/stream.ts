@@ -63,7 +63,7 @@ export class Outflow {
  * A piece as it can be sent now, which is in slices if it was cut for a larger `max_payload`.
  * It cannot be cut anew, since the other end may have it already.
  */
-export function* slicesOf({ seq, piece }: Piece, bytes: number): Generator<Piece> {
+export function* slicesOf({ seq, piece }: Piece, bytes: number): Generator<Piece, void, void> {
   if (piece.length <= bytes) return yield { seq, piece };
   for (let offset = 0; bytes > 0 && offset < piece.length; offset += bytes) {
     yield {
