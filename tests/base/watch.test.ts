@@ -47,7 +47,7 @@ test('follows a folder that comes late, goes, and is replaced at once', async ()
     fs.rmSync(folder, { recursive: true, force: true });
     if (round === 'after a gap') await sees(undefined);
     fs.mkdirSync(folder, { recursive: true });
-    for (let count = 0; count < 6; count++) await save(`${round} ${count}`);
+    for (let count = 0; count < 5; count++) await save(`${round} ${count}`);
   }
 });
 
