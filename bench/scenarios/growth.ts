@@ -1,5 +1,7 @@
 import { quantile } from '../measure.ts';
 import { inTurns, millisecondsOf } from '../rounds.ts';
+import { AGENTS } from './growth/agents.ts';
+import { CHANNELS } from './growth/channels.ts';
 import { CONTENT } from './growth/content.ts';
 import type { Feature, Round } from './growth/feature.ts';
 import { startFleet } from './growth/fleet.ts';
@@ -11,7 +13,9 @@ const GROWTH = 10;
 /** A quick round is repeated for this share of the effort's seconds. */
 const SHARE = 0.05;
 
-export const growth: readonly Scenario[] = [...WORK, ...LISTS, ...CONTENT].map((feature) => ({
+const FEATURES = [...AGENTS, ...WORK, ...CHANNELS, ...LISTS, ...CONTENT];
+
+export const growth: readonly Scenario[] = FEATURES.map((feature) => ({
   title: `Growth: ${feature.title(feature.usual * GROWTH)}`,
   run: (effort) => rowsOf(feature, effort),
 }));

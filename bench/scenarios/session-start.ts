@@ -43,12 +43,7 @@ export const sessionStart: Scenario = {
     // Of the user's variables, the agents get none.
     const unset = Object.fromEntries(Object.keys(process.env).map((name) => [name, undefined]));
     const plain = { PATH: '/usr/bin:/bin', SHELL: '/bin/sh', HOME: home };
-    const { api } = await serve(owned, {
-      ...unset,
-      ...plain,
-      FLOTILLA_HOME: flotillaHome,
-      DBUS_SESSION_BUS_ADDRESS: `unix:path=${home}/no-bus`,
-    });
+    const { api } = await serve(owned, { ...unset, ...plain, FLOTILLA_HOME: flotillaHome });
 
     const rows: Row[] = [];
     for (const name of PRESET_NAMES) {

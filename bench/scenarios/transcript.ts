@@ -1,9 +1,10 @@
-import { join } from 'node:path';
 import type { Page } from 'playwright';
 import type { SessionView } from '../../src-main/api/views.ts';
 import { launchApp, type LaunchedApp } from '../../tests/support/desktop.ts';
 import { until } from '../../tests/support/until.ts';
+import { programCommand } from '../entries.ts';
 import { quantile } from '../measure.ts';
+import { heapMebibytes, scrollUp, TRANSCRIPT, untilShown } from '../page.ts';
 import { inTurns } from '../rounds.ts';
 import type { Row, Scenario } from './scenario.ts';
 
@@ -11,16 +12,6 @@ const EVENTS = 50_000;
 const STREAMS = 20;
 const PIXELS_A_FRAME = 120;
 const PATIENCE = { timeout: 120_000, interval: 50 };
-const TRANSCRIPT = 'section[aria-label="Transcript"]';
-
-// What the functions that run in the page use of it. The DOM's own types clash with Node's streams.
-interface View {
-  readonly innerText: string;
-  scrollBy(x: number, y: number): void;
-}
-declare const document: { querySelector(selector: string): View | null };
-declare const location: { hash: string };
-declare const requestAnimationFrame: (callback: (now: number) => void) => void;
 
 /** In milliseconds. */
 interface Reading {
@@ -31,7 +22,7 @@ interface Reading {
 export const transcript: Scenario = {
   title: `A transcript of ${EVENTS} events in the window, while ${STREAMS} sessions stream`,
   async run({ rounds, seconds }) {
-    const command = [process.execPath, join(import.meta.dirname, '../programs/talking-agent.ts')];
+    const command = programCommand('talking-agent');
     await using app = await launchApp({
       agents: [{ name: 'talker', command, approval: 'full', maxSessions: STREAMS + 2 }],
     });
@@ -55,7 +46,8 @@ export const transcript: Scenario = {
       await page.locator(TRANSCRIPT).waitFor({ state: 'detached' });
       const opening = await open(page, session, events);
       await page.locator(TRANSCRIPT).press('PageUp');
-      return { opening, frame: quantile(await scrollUp(page, seconds), 0.95) };
+      const frames = await scrollUp(page, TRANSCRIPT, { pixels: PIXELS_A_FRAME, seconds });
+      return { opening, frame: quantile(frames, 0.95) };
     };
     const { long, tenth } = await inTurns(rounds, {
       long: () => read(id, EVENTS),
@@ -94,50 +86,5 @@ async function streaming(app: LaunchedApp, { id }: SessionView): Promise<void> {
 
 /** The milliseconds until a frame shows the event. */
 function open(page: Page, id: string, event: number): Promise<number> {
-  return page.evaluate(
-    async ({ route, text, selector, patience }) => {
-      const began = performance.now();
-      location.hash = route;
-      while (!document.querySelector(selector)?.innerText.includes(text)) {
-        if (performance.now() - began > patience) throw new Error(`${text} never showed`);
-        await new Promise(requestAnimationFrame);
-      }
-      await new Promise(requestAnimationFrame);
-      return performance.now() - began;
-    },
-    {
-      route: `#/sessions/${id}`,
-      text: `Event ${event}.`,
-      selector: TRANSCRIPT,
-      patience: PATIENCE.timeout,
-    },
-  );
-}
-
-/** The length of each frame, in milliseconds. */
-function scrollUp(page: Page, seconds: number): Promise<number[]> {
-  return page.locator(TRANSCRIPT).evaluate(
-    async (view: View, { length, pixels }) => {
-      const frames: number[] = [];
-      const shown = view.innerText;
-      const began = await new Promise<number>(requestAnimationFrame);
-      for (let last = began; last - began < length;) {
-        view.scrollBy(0, -pixels);
-        const now = await new Promise<number>(requestAnimationFrame);
-        frames.push(now - last);
-        last = now;
-      }
-      if (view.innerText === shown) throw new Error('the transcript did not scroll');
-      return frames;
-    },
-    { length: seconds * 1000, pixels: PIXELS_A_FRAME },
-  );
-}
-
-async function heapMebibytes(page: Page): Promise<number> {
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send('HeapProfiler.collectGarbage');
-  const { usedSize } = await devtools.send('Runtime.getHeapUsage');
-  await devtools.detach();
-  return usedSize / 2 ** 20;
+  return untilShown(page, { route: `sessions/${id}`, text: `Event ${event}.`, within: TRANSCRIPT });
 }

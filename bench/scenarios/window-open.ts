@@ -1,5 +1,6 @@
 import { launchApp } from '../../tests/support/desktop.ts';
 import { checkHistory, homeForPeers } from '../contestants/flotilla.ts';
+import { servedBy } from '../contestants/local.ts';
 import { connectAgents } from '../contestants/primary.ts';
 import { rateOf } from '../measure.ts';
 import { inTurns } from '../rounds.ts';
@@ -13,8 +14,8 @@ export const windowOpen: Scenario = {
     const closed = owned.use(await launchApp({ home: await homeForPeers(owned) }));
     await closed.page.close();
     const ask = {
-      open: await connectAgents(owned, new URL(open.url).host),
-      closed: await connectAgents(owned, new URL(closed.url).host),
+      open: await connectAgents(owned, servedBy(open).address),
+      closed: await connectAgents(owned, servedBy(closed).address),
     };
 
     const rates = await inTurns(rounds, {
@@ -22,7 +23,7 @@ export const windowOpen: Scenario = {
       closed: () => rateOf(ask.closed, seconds),
     });
     await open.page.getByText('completed').first().waitFor();
-    await checkHistory((path) => open.api(path));
+    await checkHistory(servedBy(open).api);
     return [
       {
         work: 'Delegations with the Lobby open',

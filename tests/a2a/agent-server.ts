@@ -90,8 +90,11 @@ class ScriptedExecutor implements AgentExecutor {
   }
 }
 
-/** An agent on the SDK's own server, under `/agent` on loopback. It stops when the test ends. */
-export async function startAgent(options: AgentOptions = {}) {
+/** An agent on the SDK's own server, under `/agent` on loopback. By default it ends with the test. */
+export async function startAgent(
+  options: AgentOptions = {},
+  atEnd: (stop: () => void) => void = onTestFinished,
+) {
   const { version = '1.0', binding = 'JSONRPC', streaming = true, voice = 'echo: ' } = options;
   const app = express();
   const server = app.listen(0, '127.0.0.1');
@@ -102,7 +105,7 @@ export async function startAgent(options: AgentOptions = {}) {
     server.close();
     server.closeAllConnections();
   };
-  onTestFinished(stop);
+  atEnd(stop);
 
   const card = AgentCard.fromJSON({
     name: 'Researcher',

@@ -33,7 +33,8 @@ export const failure = (code: number, description: string, parameters?: object):
 });
 export const CONFLICT = failure(409, 'Conflict: terminated by other getUpdates request');
 
-export async function startBotApi() {
+/** Outside a test, `atEnd` is handed the means to stop it. */
+export async function startBotApi(atEnd: (stop: () => void) => void = onTestFinished) {
   const sent: (Params & { buttons: Button[] })[] = [];
   /** Replies given in place of the real ones, by method. */
   const faults = { getUpdates: [] as Reply[], sendMessage: [] as Reply[] };
@@ -85,7 +86,7 @@ export async function startBotApi() {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const close = () => server.close().closeAllConnections();
-  onTestFinished(close);
+  atEnd(close);
 
   function push(update: object) {
     unconfirmed.push({ update_id: nextId++, ...update });

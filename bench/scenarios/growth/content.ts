@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { SessionView } from '../../../src-main/api/views.ts';
 import { scriptedAgentCommand } from '../../../tests/support/agents/index.ts';
+import { programCommand } from '../../entries.ts';
 import { holding, numbered, type Feature } from './feature.ts';
 
 const AUTHOR = ['-c', 'user.name=Bench', '-c', 'user.email=bench@localhost'];
@@ -14,10 +15,7 @@ const transcript: Feature = {
   title: (size) => `A transcript of ${size} events`,
   usual: 190,
   async prepare(start, size) {
-    const command = [
-      process.execPath,
-      join(import.meta.dirname, '../../programs/talking-agent.ts'),
-    ];
+    const command = programCommand('talking-agent');
     const entries = { 'agents/talker': { command, approval: 'full' } };
     const { api, cli, ended, show, leave } = await start({ entries, window: true });
     const work = { target: { name: 'talker' }, prompt: String(size) };

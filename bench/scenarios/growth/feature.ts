@@ -8,10 +8,12 @@ export type Round = (
   time: (way: string, work: () => Promise<unknown>) => Promise<void>,
 ) => Promise<void>;
 
+export type Start = (options?: FleetOptions) => Promise<Fleet>;
+
 export interface Feature {
   readonly title: (size: number) => string;
   readonly usual: number;
-  prepare(start: (options?: FleetOptions) => Promise<Fleet>, size: number): Promise<Round>;
+  prepare(start: Start, size: number): Promise<Round>;
 }
 
 export interface Items<Item = unknown> {
@@ -20,6 +22,10 @@ export interface Items<Item = unknown> {
 
 export function numbered(prefix: string, count: number): string[] {
   return Array.from({ length: count }, (_, number) => `${prefix}${number}`);
+}
+
+export function proseOf(kibibytes: number): string {
+  return `${''.padEnd(kibibytes * 1024, 'Review the change and list its faults. ')}The end`;
 }
 
 /** Asks again and again, until the answer is as wanted. */

@@ -1,33 +1,28 @@
 import { execFile } from 'node:child_process';
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Page } from 'playwright';
 import type { DelegationRecord } from '../../../src-main/api/views.ts';
 import { packageRoot } from '../../../src-main/base/programs.ts';
 import { launchApp } from '../../../tests/support/desktop.ts';
 import { homeForPeers } from '../../contestants/flotilla.ts';
-import { serve, type Served } from '../../contestants/local.ts';
+import { serve, servedBy, type Served } from '../../contestants/local.ts';
+import { writeEntries, type Entries } from '../../entries.ts';
 import { temporaryFolder } from '../../launch.ts';
+import { untilShown, type Sight } from '../../page.ts';
 import { KEYS } from '../../peer.ts';
 import { poll } from './feature.ts';
 
 const BIN = join(packageRoot, 'bin/flotilla.js');
-const PATIENCE_MS = 120_000;
-
-// What the functions that run in the page use of it. The DOM's own types clash with Node's streams.
-declare const document: { readonly body: { readonly innerText: string } };
-declare const location: { hash: string };
-declare const requestAnimationFrame: (callback: () => void) => void;
+const NEWEST_RUN = 'ol[aria-label="Runs"] li';
 
 export interface FleetOptions {
-  /** By `unit/name`. */
-  readonly entries?: Readonly<Record<string, object>>;
+  readonly entries?: Entries;
   readonly window?: boolean;
 }
 
 /** A built Flotilla, and each way into it. */
-export interface Fleet extends Served {
+export interface Fleet extends Served, Window {
   readonly owner: AsyncDisposableStack;
   /** An empty folder to work in. */
   readonly folder: string;
@@ -35,11 +30,19 @@ export interface Fleet extends Served {
   readonly cli: (...args: string[]) => Promise<string>;
   /** Waits for a delegation's outcome. */
   readonly ended: (work: { id: string }) => Promise<DelegationRecord>;
+}
+
+interface Window {
   /** Goes to a route, and waits until a frame shows the text. */
-  readonly show: (route: string, text: string) => Promise<void>;
+  readonly show: (route: string, text: string) => Promise<unknown>;
+  readonly sees: (sight: Sight) => Promise<unknown>;
   /** Goes to a screen that shows nothing of any feature. */
-  readonly leave: () => Promise<void>;
+  readonly leave: () => Promise<unknown>;
   readonly press: (button: string) => Promise<void>;
+  readonly fill: (field: string, text: string) => Promise<void>;
+  readonly choose: (field: string, option: string) => Promise<unknown>;
+  /** Presses a button on the Wiring screen, and waits until its run shows as completed. */
+  readonly runs: (button: string) => Promise<unknown>;
 }
 
 export async function startFleet(
@@ -48,19 +51,10 @@ export async function startFleet(
 ): Promise<Fleet> {
   const folder = await temporaryFolder(owner);
   const home = await homeForPeers(owner);
-  for (const [place, entry] of Object.entries(entries)) {
-    const file = join(home.workspace, `${place}.yaml`);
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(file, JSON.stringify(entry));
-  }
+  await writeEntries(home.workspace, entries);
   const app = window ? owner.use(await launchApp({ home })) : undefined;
-  const { address, adminKey, api }: Served = app
-    ? {
-        address: new URL(app.url).host,
-        adminKey: app.adminKey,
-        api: (path, body) => app.api(path, body),
-      }
-    : await serve(owner, { FLOTILLA_HOME: home.root });
+  const served = app ? servedBy(app) : await serve(owner, { FLOTILLA_HOME: home.root });
+  const { address, adminKey, api } = served;
   const env = { ...process.env, FLOTILLA_HOME: home.root, FLOTILLA_ADMIN_KEY: adminKey };
   const page = (): Page => {
     if (!app) throw new Error('this fleet has no window');
@@ -68,11 +62,10 @@ export async function startFleet(
   };
 
   return {
+    ...served,
+    ...windowOn(page),
     owner,
     folder,
-    address,
-    adminKey,
-    api,
     mcp: (method, params = {}) => askMcp(address, method, params),
     cli: async (...args) =>
       (await promisify(execFile)(process.execPath, [BIN, ...args], { env, maxBuffer: Infinity }))
@@ -82,9 +75,6 @@ export async function startFleet(
         () => api<DelegationRecord>(`/delegations/${id}`),
         ({ endedAt }) => endedAt !== undefined,
       ),
-    show: (route, text) => show(page(), route, text),
-    leave: () => show(page(), 'keys', 'Secrets'),
-    press: (name) => page().getByRole('button', { name, exact: true }).first().click(),
   };
 }
 
@@ -101,16 +91,18 @@ async function askMcp(address: string, method: string, params: object): Promise<
   return response.text();
 }
 
-function show(page: Page, route: string, text: string): Promise<void> {
-  return page.evaluate(
-    async ({ hash, wanted, patience }) => {
-      const began = performance.now();
-      location.hash = hash;
-      do {
-        if (performance.now() - began > patience) throw new Error(`${wanted} never showed`);
-        await new Promise<void>(requestAnimationFrame);
-      } while (!document.body.innerText.includes(wanted));
-    },
-    { hash: `#/${route}`, wanted: text, patience: PATIENCE_MS },
-  );
+function windowOn(page: () => Page): Window {
+  const sees: Window['sees'] = (sight) => untilShown(page(), sight);
+  const press: Window['press'] = (name) =>
+    page().getByRole('button', { name, exact: true }).first().click();
+  return {
+    sees,
+    press,
+    show: (route, text) => sees({ route, text }),
+    leave: () => sees({ route: 'keys', text: 'Secrets' }),
+    fill: (name, text) => page().getByRole('textbox', { name }).fill(text),
+    choose: (name, option) => page().getByRole('combobox', { name }).selectOption(option),
+    runs: (button) =>
+      Promise.all([sees({ text: 'Completed', within: NEWEST_RUN, anew: true }), press(button)]),
+  };
 }

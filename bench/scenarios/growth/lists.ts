@@ -1,12 +1,12 @@
 // Features that grow with how much the fleet has.
-import { join } from 'node:path';
 import type { SessionView } from '../../../src-main/api/views.ts';
 import { scriptedAgentCommand as command } from '../../../tests/support/agents/index.ts';
 import { connectAgents } from '../../contestants/primary.ts';
+import { programCommand, type Entries } from '../../entries.ts';
 import { NAMESPACE, Peer } from '../../peer.ts';
 import { holding, numbered, poll, type Feature, type Items } from './feature.ts';
 
-function entriesOf(prefix: string, count: number, entry: object): Record<string, object> {
+function entriesOf(prefix: string, count: number, entry: object): Entries {
   return Object.fromEntries(numbered(prefix, count).map((place) => [place, entry]));
 }
 
@@ -60,17 +60,25 @@ const schedules: Feature = {
   async prepare(start, size) {
     const entry = { schedule: '0 2 1 1 *', target: { name: 'worker' }, prompt: 'Look.' };
     const entries = entriesOf('schedules/yearly', size, { ...entry, deliver: 'none' });
-    const { owner, address, api } = await start({ entries });
+    const { owner, address, api, cli, show, leave, runs } = await start({ entries, window: true });
     await connectAgents(owner, address);
+    const last = `yearly${size - 1}`;
+    const completed = ({ id }: { id: string }): Promise<unknown> =>
+      poll(
+        () => api<{ status: string }>(`/runs/${id}`),
+        ({ status }) => status === 'completed',
+      );
     return async (time) => {
-      await time('list, REST', () => holding(`yearly${size - 1}`, api('/schedules')));
-      await time('run one, REST', async () => {
-        const { id } = await api<{ id: string }>('/schedules/yearly0/run', {});
-        await poll(
-          () => api<{ status: string }>(`/runs/${id}`),
-          ({ status }) => status === 'completed',
-        );
-      });
+      await leave();
+      await time('list, REST', () => holding(last, api('/schedules')));
+      await time('list, CLI', () => holding(last, cli('registry', 'list', 'schedules')));
+      await time('run one, REST', async () => completed(await api('/schedules/yearly0/run', {})));
+      await time('run one, CLI', async () =>
+        completed(JSON.parse(await cli('api', 'rituals.runSchedule', 'yearly0')) as { id: string }),
+      );
+      await time('list, window', () => show('wiring', 'yearly0'));
+      await show('wiring/schedules:yearly0', 'Completed');
+      await time('run one, window', () => runs('Run now: yearly0'));
     };
   },
 };
@@ -109,8 +117,7 @@ const gateway: Feature = {
   title: (size) => `A gateway with ${size} tools`,
   usual: 50,
   async prepare(start, size) {
-    const program = join(import.meta.dirname, '../../programs/many-tools.ts');
-    const server = { command: [process.execPath, program, String(size)], trust: 'trusted' };
+    const server = { command: programCommand('many-tools', String(size)), trust: 'trusted' };
     const entries = { 'mcp-servers/many': { ...server, outsideAgents: [`${NAMESPACE}/primary`] } };
     const { mcp } = await start({ entries });
     const last = `tool${size - 1}`;

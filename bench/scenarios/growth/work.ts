@@ -1,11 +1,10 @@
-// Features that hand out work.
+// Features that grow with how much work is under way.
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { SessionView, Status } from '../../../src-main/api/views.ts';
 import { scriptedAgentCommand as command } from '../../../tests/support/agents/index.ts';
 import type { Api } from '../../contestants/local.ts';
-import { connectAgents } from '../../contestants/primary.ts';
-import { CAPACITY, NAMESPACE, Peer } from '../../peer.ts';
+import { CAPACITY, Peer } from '../../peer.ts';
 import { holding, numbered, poll, type Feature, type Items } from './feature.ts';
 
 const GIVERS = 16;
@@ -18,25 +17,6 @@ async function give(api: Api, count: number): Promise<void> {
   };
   await Promise.all(Array.from({ length: GIVERS }, giver));
 }
-
-const delegation: Feature = {
-  title: (size) => `A delegation of ${size} KiB`,
-  usual: 10,
-  async prepare(start, size) {
-    const { owner, address, api, mcp, cli, ended } = await start();
-    const ask = await connectAgents(owner, address);
-    const prompt = `${''.padEnd(size * 1024, 'Review the change and list its faults. ')}The end`;
-    const spawn = { name: 'spawn_agent', arguments: { target, prompt } };
-    const rest = async (): Promise<unknown> =>
-      (await ended(await api('/delegations', { target, prompt }))).result;
-    return async (time) => {
-      await time('wire', () => holding('The end', ask(prompt)));
-      await time('MCP', () => holding('The end', mcp('tools/call', spawn)));
-      await time('REST', () => holding('The end', rest()));
-      await time('CLI', () => holding('The end', cli('run', 'worker', prompt)));
-    };
-  },
-};
 
 const queue: Feature = {
   title: (size) => `A queue of ${size}`,
@@ -127,19 +107,4 @@ const tree: Feature = {
   },
 };
 
-const workflow: Feature = {
-  title: (size) => `A workflow of ${size} items`,
-  usual: 40,
-  async prepare(start, size) {
-    const step = { id: 'echo', target, prompt: '{{item}}', each: 'items', concurrency: 16 };
-    const entry = { namespace: NAMESPACE, inputs: [{ name: 'items' }], steps: [step] };
-    const { owner, address, api, ended } = await start({ entries: { 'workflows/each': entry } });
-    await connectAgents(owner, address);
-    const inputs = { items: numbered('item', size) };
-    const run = async (): Promise<unknown> =>
-      (await ended(await api('/workflows/each/run', { inputs }))).result;
-    return (time) => time('run, REST', () => holding(`item${size - 1}`, run()));
-  },
-};
-
-export const WORK: readonly Feature[] = [delegation, queue, guests, tree, workflow];
+export const WORK: readonly Feature[] = [queue, guests, tree];
