@@ -30,7 +30,14 @@ export function trayOf(app: ElectronApplication, desktop: DesktopSession) {
       return read(shownInTray.menus.at(-1));
     });
 
-  const menusBuilt = () => app.evaluate(() => shownInTray.menus.length);
+  const menusBuilt = (): Promise<number> =>
+    app
+      .evaluate(() => shownInTray.menus.length)
+      .catch((error: unknown) => {
+        // While the app starts, V8's inspector now and then loses an answer.
+        if (String(error).includes('promise was garbage collected')) return menusBuilt();
+        throw error;
+      });
 
   /** The icon, its tooltip and its menu all have one name, and differ only in size. */
   const heights = async () => {
