@@ -1,6 +1,7 @@
 import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { messageOf, Refusal } from '../base/refusal.ts';
 import { exists, type Checkout } from './checkout.ts';
 import type { Git } from './git.ts';
 
@@ -13,12 +14,9 @@ export interface Snapshot extends AsyncDisposable {
 
 export async function takeSnapshot(checkout: Checkout): Promise<Snapshot> {
   await using owned = new AsyncDisposableStack();
-  const folder = await mkdtemp(join(tmpdir(), 'flotilla-index-'));
-  owned.defer(() => rm(folder, { recursive: true, force: true }));
-  const index = join(folder, 'index');
-  // The copy spares git from reading unchanged files. Its age tells git which entries to doubt.
-  if (await exists(checkout.index)) await cp(checkout.index, index, { preserveTimestamps: true });
-
+  const index = await copyIndex(checkout, owned).catch((error: unknown) => {
+    throw new Refusal('unavailable', `Cannot copy ${checkout.index}: ${messageOf(error)}`);
+  });
   const git = checkout.git.withIndex(index);
   await revealHiddenEdits(git);
   await git.run(['add', '--update', '--sparse']);
@@ -31,6 +29,15 @@ export async function takeSnapshot(checkout: Checkout): Promise<Snapshot> {
 /** What the snapshot leaves out: ignored files and nested repositories. Folders end in a slash. */
 export function unseenPaths({ git }: Snapshot): Promise<string[]> {
   return git.fields(['ls-files', '-z', '--others', '--directory', '--no-empty-directory']);
+}
+
+/** The copy spares git from reading unchanged files. Its age tells git which entries to doubt. */
+async function copyIndex({ index }: Checkout, owner: AsyncDisposableStack): Promise<string> {
+  const folder = await mkdtemp(join(tmpdir(), 'flotilla-index-'));
+  owner.defer(() => rm(folder, { recursive: true, force: true }));
+  const copy = join(folder, 'index');
+  if (await exists(index)) await cp(index, copy, { preserveTimestamps: true });
+  return copy;
 }
 
 /** Git overlooks edits to files marked assume-unchanged or skip-worktree. */

@@ -1,5 +1,8 @@
 import { createHmac } from 'node:crypto';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
+import { homeAt } from '../../src-main/base/home.ts';
 import { GATED, SECRET, startChannels, webhook } from './channel-fleet.ts';
 
 const signed = (body: string, secret = SECRET) => ({
@@ -132,4 +135,14 @@ test('a delivery that finds the queue full is not used up, nor counted against t
 
   const roomy = await startChannels({}, { root: fleet.root, settings: '' });
   expect((await roomy.finished((await roomy.post('say one', headers)).body.id)).result).toBe('one');
+});
+
+test('a poll finds a run’s ending, even if that cannot be stored', async () => {
+  const fleet = await startChannels(webhook());
+  using database = new DatabaseSync(homeAt(join(fleet.root, 'home')).database, { timeout: 30_000 });
+  database.exec(
+    `CREATE TRIGGER full BEFORE UPDATE ON ritual_runs BEGIN SELECT RAISE(FAIL, 'full'); END`,
+  );
+  const { body } = await fleet.post('say hi');
+  expect(await fleet.finished(body.id)).toMatchObject({ status: 'completed', result: 'hi' });
 });

@@ -55,6 +55,8 @@ export class Intake implements AsyncDisposable {
   readonly #generations = new Generations();
   readonly #arrivals = new Serial();
   readonly #awaited = new Map<string, Promise<ChannelAnswer>>();
+  /** Runs whose ending could not be stored. History would have them running until a restart. */
+  readonly #unstored = new Map<string, RitualRun>();
   #halted = false;
 
   constructor(parts: ChannelParts, runs: RunLog) {
@@ -73,7 +75,8 @@ export class Intake implements AsyncDisposable {
   }
 
   /** What is known of a run by now. */
-  async answerOf({ id, status, delegation, note }: RitualRun): Promise<ChannelAnswer> {
+  async answerOf(stored: RitualRun): Promise<ChannelAnswer> {
+    const { id, status, delegation, note } = this.#unstored.get(stored.id) ?? stored;
     const work = await this.#parts.history.delegation(delegation ?? '');
     const told = status === 'interrupted' ? status : (work?.status ?? status);
     return { id, status: told, result: work?.result, error: work?.error ?? note };
@@ -118,7 +121,7 @@ export class Intake implements AsyncDisposable {
         throw error;
       }
       const note = this.#parts.mask.text(messageOf(error));
-      await this.#runs.save({ ...run, status: 'failed', endedAt: clock.now(), note });
+      await this.#end({ ...run, status: 'failed', endedAt: clock.now(), note });
       return {
         id,
         repeated: false,
@@ -145,12 +148,16 @@ export class Intake implements AsyncDisposable {
     return dispatched;
   }
 
+  async #end(run: RitualRun): Promise<void> {
+    if (!(await this.#runs.save(run))) this.#unstored.set(run.id, run);
+  }
+
   async #follow(run: RitualRun, { work, ended }: Dispatched): Promise<ChannelAnswer> {
     const { id } = run;
     await this.#runs.save({ ...run, delegation: work.id, session: work.session });
     const { outcome, endedAt, session } = await ended;
     const status = this.#halted && outcome.status !== 'completed' ? 'interrupted' : outcome.status;
-    await this.#runs.save({ ...run, status, endedAt, delegation: work.id, session });
+    await this.#end({ ...run, status, endedAt, delegation: work.id, session });
     this.#awaited.delete(id);
     return this.#parts.mask.data({ id, status, result: outcome.result, error: outcome.error });
   }
