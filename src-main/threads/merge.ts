@@ -67,10 +67,11 @@ async function mergedTree(git: Git, ours: string, theirs: string): Promise<strin
 
 /** Git overwrites an ignored file without a word, and nothing could bring it back. */
 async function inTheWay(snapshot: Snapshot, files: readonly ChangedPath[]): Promise<string[]> {
+  const arriving = files.filter(({ status }) => status === 'added' || status === 'renamed');
+  if (arriving.length === 0) return [];
   const unseen = await unseenPaths(snapshot);
   const obstacles: string[] = [];
-  for (const { path, status } of files) {
-    if (status !== 'added' && status !== 'renamed') continue;
+  for (const { path } of arriving) {
     const overlaps = unseen.some(
       (other) => other.startsWith(`${path}/`) || `${path}/`.startsWith(other.replace(/\/?$/, '/')),
     );

@@ -79,8 +79,11 @@ export class Threads {
     await using snapshot = await takeSnapshot(checkout);
     const { git, tree } = snapshot;
     const base = own?.worktree.base ?? (await git.resolve('HEAD')) ?? (await git.line(['mktree']));
-    const changes = await withText(git, await differences(git, base, tree, checkout.prefix));
-    return { ...changes, unmerged: !!own && (await git.treeOf(own.worktree.merged)) !== tree };
+    const [changes, mergedTree] = await Promise.all([
+      differences(git, base, tree, checkout.prefix).then((all) => withText(git, all)),
+      own ? git.treeOf(own.worktree.merged) : tree,
+    ]);
+    return { ...changes, unmerged: mergedTree !== tree };
   }
 
   /** Writes the thread's own changes into the checkout that it came from, and commits nothing. */
