@@ -1,7 +1,5 @@
-import { once } from 'node:events';
 import { mkdir, symlink } from 'node:fs/promises';
 import type { Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { systemClock as clock } from '../../src-main/base/clock.ts';
@@ -11,8 +9,8 @@ import { packageRoot } from '../../src-main/base/programs.ts';
 import { Adapters } from '../../src-main/runtimes/acp/adapters.ts';
 import { PRESET_NAMES, PRESETS } from '../../src-main/runtimes/acp/presets/index.ts';
 import { furnish, vendorEnv } from '../../tests/support/real-agent-vendors.ts';
-import { scriptedModel } from '../../tests/support/scripted-model.ts';
 import { promptBare, promptThrough, serve } from '../contestants/local.ts';
+import { serveModel } from '../contestants/model.ts';
 import { temporaryFolder } from '../launch.ts';
 import { inTurns } from '../rounds.ts';
 import type { Row, Scenario } from './scenario.ts';
@@ -28,9 +26,7 @@ export const sessionStart: Scenario = {
     await using owned = new AsyncDisposableStack();
     const home = await temporaryFolder(owned);
     const [cwd, flotillaHome] = [join(home, 'work'), join(home, 'flotilla')];
-    const model = owned.use(scriptedModel());
-    await once(model.listen(0, '127.0.0.1'), 'listening');
-    const url = `http://127.0.0.1:${(model.address() as AddressInfo).port}`;
+    const { server: model, url } = await serveModel(owned);
     furnish(
       home,
       flotillaHome,

@@ -1,8 +1,7 @@
 // One piece of work for each kind of agent, through each way in.
-import { once } from 'node:events';
-import type { AddressInfo } from 'node:net';
 import { startAgent } from '../../../tests/a2a/agent-server.ts';
-import { script, scriptedModel, type Step } from '../../../tests/support/scripted-model.ts';
+import { script, type Step } from '../../../tests/support/scripted-model.ts';
+import { serveModel } from '../../contestants/model.ts';
 import { connectAgents } from '../../contestants/primary.ts';
 import { TRANSCRIPT } from '../../page.ts';
 import { NAMESPACE } from '../../peer.ts';
@@ -66,9 +65,7 @@ const model: Feature = {
   async prepare(start, size) {
     const fleet = await start({ window: true });
     const { owner, api, show, press, fill, choose, sees, leave } = fleet;
-    const server = owner.use(scriptedModel());
-    await once(server.listen(0, '127.0.0.1'), 'listening');
-    const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`;
+    const baseUrl = `${(await serveModel(owner)).url}/v1`;
     await api('/agents', {
       name: 'planner',
       namespace: NAMESPACE,
