@@ -7,32 +7,27 @@ import { refuseUpgrade } from './exchange.ts';
  * person out, so a newcomer takes the place of the connection that has been idle for longest.
  */
 export function limitConnections(server: Server, limit: number): void {
-  /** With its latest response, in the order of their latest requests. */
-  const plain = new Map<Duplex, ServerResponse | undefined>();
-  /** An upgrade with no valid key is closed at once, so these have all shown one. */
-  const upgraded = new Set<Duplex>();
+  /** With the test of whether it is in use, in the order of their latest requests. */
+  const connections = new Map<Duplex, () => boolean>();
 
   const makeRoom = (): boolean => {
-    const [idle] = plain.entries().find(([, response]) => !isAwaited(response)) ?? [];
-    return idle !== undefined && plain.delete(idle.destroy());
+    const [idle] = connections.entries().find(([, isInUse]) => !isInUse()) ?? [];
+    return idle !== undefined && connections.delete(idle.destroy());
+  };
+  const noteRequest = (socket: Duplex, isInUse: () => boolean): void => {
+    if (connections.delete(socket)) connections.set(socket, isInUse);
   };
 
   server.on('connection', (socket: Duplex) => {
-    if (plain.size + upgraded.size >= limit && !makeRoom()) {
+    if (connections.size >= limit && !makeRoom()) {
       return refuseUpgrade(socket, 503, `the limit of ${limit} connections is reached`);
     }
-    plain.set(socket, undefined);
-    socket.once('close', () => plain.delete(socket) || upgraded.delete(socket));
+    connections.set(socket, () => false);
+    socket.once('close', () => connections.delete(socket));
   });
-  server.on('request', ({ socket }: IncomingMessage, response: ServerResponse) => {
-    if (plain.delete(socket)) plain.set(socket, response);
+  // A caller with no key is answered once its request is whole, so neither test holds for it.
+  server.on('request', (request: IncomingMessage, response: ServerResponse) => {
+    noteRequest(request.socket, () => request.complete && !response.writableEnded);
   });
-  server.on('upgrade', (_, socket: Duplex) => {
-    if (plain.delete(socket)) upgraded.add(socket);
-  });
-}
-
-/** A caller with no key is answered once its request is whole, so it cannot stay in this state. */
-function isAwaited(response: ServerResponse | undefined): boolean {
-  return response !== undefined && response.req.complete && !response.writableEnded;
+  server.on('upgrade', (_, socket: Duplex) => noteRequest(socket, () => !socket.writableEnded));
 }

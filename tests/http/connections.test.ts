@@ -12,13 +12,16 @@ const head = (line: string, ...headers: string[]) =>
 const HEALTH = head('GET /health');
 const STREAM = head('GET /mcp');
 const UPGRADE = head('GET /cp', 'connection: upgrade', 'upgrade: websocket');
+const REFUSED_UPGRADE = UPGRADE.replace('/cp', '/cp?refuse');
 const HALF_A_BODY = `${head('POST /hooks/a', 'content-length: 2', 'expect: 100-continue')}{`;
 
 /** The real server with small bounds. `/cp` echoes, `/mcp` streams, and a hook waits for its body. */
 async function startServer(bounds: ConstructorParameters<typeof HttpServer>[1]) {
-  const upgrade = (_: IncomingMessage, socket: Duplex) => {
+  const upgrade = ({ url }: IncomingMessage, socket: Duplex) => {
     socket.on('error', () => undefined).write('upgraded');
-    socket.pipe(socket);
+    // It stays open, as when the peer leaves the refusal unread.
+    if (url?.endsWith('refuse')) socket.end('refused');
+    else socket.pipe(socket);
   };
   const stream = (_: IncomingMessage, response: ServerResponse) => void response.write('streaming');
   const server = new HttpServer(
@@ -36,7 +39,8 @@ async function startServer(bounds: ConstructorParameters<typeof HttpServer>[1]) 
 
   /** Connects, sends some text, and waits for the start of the answer. */
   return async (text = '', answer = '') => {
-    const socket = connect(port, '127.0.0.1').on('error', () => undefined);
+    const allowHalfOpen = text === REFUSED_UPGRADE;
+    const socket = connect({ port, host: '127.0.0.1', allowHalfOpen }).on('error', () => undefined);
     onTestFinished(() => void socket.destroy());
     let heard = '';
     socket.on('data', (data) => (heard += data.toString()));
@@ -67,6 +71,12 @@ test('at the limit, idle connections give way to a newcomer, the longest idle fi
   }
   await agent.say('still here', 'still here');
   expect(reader.socket.closed).toBe(false);
+});
+
+test('a refused upgrade that lingers gives way too', async () => {
+  const open = await startServer({ maxConnections: 1 });
+  await open(REFUSED_UPGRADE, 'refused');
+  expect(await (await open(head('GET /health', 'connection: close'))).closed).toContain('200 OK');
 });
 
 test('with none idle, a newcomer is told the limit, until a connection has closed', async () => {
