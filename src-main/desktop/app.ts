@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
-import { enableCompileCache, flushCompileCache } from 'node:module';
+import { flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app, Menu } from 'electron';
 import type { StartFleet } from '../api/fleet.ts';
 import { homeFrom, type Home } from '../base/home.ts';
 import { onStopSignal } from '../base/signals.ts';
 import { APP_ID } from './app-id.ts';
+import { cacheCompiledCode } from './compile-cache.ts';
 import { reportFailure } from './dialogs.ts';
 import { confinePages } from './page.ts';
 
@@ -50,8 +51,8 @@ async function run(home: Home, startFleet: StartFleet): Promise<void> {
     quitting.abort();
   });
   try {
-    // What is imported from here on is compiled at the first launch only.
-    enableCompileCache(join(home.desktop, 'compiled'));
+    const installation = `${app.getVersion()} ${import.meta.url}`;
+    void cacheCompiledCode(join(home.desktop, 'compiled'), installation);
     const { host } = await import('./host.ts');
     await host(home, startFleet, quitting);
     flushCompileCache(); // Electron exits without running Node's own handler for this.
