@@ -59,8 +59,8 @@ export interface Preset extends Dialect {
     /** A module of ours to load first. */
     readonly preload?: string;
   };
-  /** The files and folders, in lower case, from which it takes a project's settings. */
-  readonly settingsFiles: readonly string[];
+  /** The files and folders from which it takes a project's settings. */
+  readonly settingsFiles: readonly Lowercase<string>[];
   /** The user's variables that it needs to find its own settings and login. Never a key. */
   readonly inherit: readonly RegExp[];
   /** Set last, since the gate may depend on them. */
