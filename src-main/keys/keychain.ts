@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import { systemClock } from '../base/clock.ts';
 import type { Home } from '../base/home.ts';
-import { within } from '../base/process/within.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import { Serial } from '../base/serial.ts';
+import { within } from '../base/within.ts';
 import { askKeytar } from './keytar.ts';
 
 const OPEN_WAIT_MS = 3000;

@@ -3,8 +3,8 @@ import type { Clock } from '../base/clock.ts';
 import type { Mask } from '../base/mask.ts';
 import { OutputTail } from '../base/process/output-tail.ts';
 import type { Spawner } from '../base/process/spawner.ts';
-import { within } from '../base/process/within.ts';
 import { Refusal } from '../base/refusal.ts';
+import { within } from '../base/within.ts';
 
 const SET_UP_MINUTES = 15;
 const MS_PER_MINUTE = 60_000;

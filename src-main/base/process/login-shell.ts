@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { userInfo } from 'node:os';
 import type { Readable } from 'node:stream';
 import type { Clock } from '../clock.ts';
-import { within } from './within.ts';
+import { within } from '../within.ts';
 
 const TIMEOUT_MS = 5000;
 /** Sets the variables apart from whatever the profile prints. */

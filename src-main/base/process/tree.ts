@@ -2,9 +2,9 @@ import { execFile, spawnSync, type ChildProcessWithoutNullStreams } from 'node:c
 import type { Readable, Writable } from 'node:stream';
 import type { Clock } from '../clock.ts';
 import type { Log } from '../log.ts';
+import { within } from '../within.ts';
 import { ProcessSet } from './process-set.ts';
 import type { ProcessRow } from './table.ts';
-import { within } from './within.ts';
 
 /** How long the first process has to leave by itself once its input is closed. */
 const EXIT_GRACE_MS = 500;

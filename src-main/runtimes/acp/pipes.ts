@@ -4,8 +4,8 @@ import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
 import { OutputTail } from '../../base/process/output-tail.ts';
 import type { ProcessTree } from '../../base/process/tree.ts';
-import { within } from '../../base/process/within.ts';
 import { messageOf } from '../../base/refusal.ts';
+import { within } from '../../base/within.ts';
 import { FloodMeter, linesOf, parseMessage } from './messages.ts';
 
 /** The end of the output and the exit come in either order; each waits this long for the other. */

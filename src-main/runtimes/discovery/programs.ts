@@ -6,7 +6,7 @@ import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
 import { OutputTail } from '../../base/process/output-tail.ts';
 import type { Spawner } from '../../base/process/spawner.ts';
-import { within } from '../../base/process/within.ts';
+import { within } from '../../base/within.ts';
 import type { FoundProgram } from './finding.ts';
 
 const VERSION_WAIT_MS = 5000;

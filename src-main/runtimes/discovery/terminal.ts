@@ -3,9 +3,9 @@ import { once } from 'node:events';
 import { homedir } from 'node:os';
 import type { Clock } from '../../base/clock.ts';
 import type { Environment } from '../../base/process/environment.ts';
-import { within } from '../../base/process/within.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { shellQuoted } from '../../base/shell-quote.ts';
+import { within } from '../../base/within.ts';
 import type { Programs } from './programs.ts';
 
 /** A terminal that cannot open, as for want of a display, has exited by then. */

@@ -1,8 +1,8 @@
 import type { Tool as Listing } from '@modelcontextprotocol/server';
 import type { Clock } from '../../base/clock.ts';
-import { within } from '../../base/process/within.ts';
 import { messageOf, Refusal } from '../../base/refusal.ts';
 import { excerpt } from '../../base/truncate.ts';
+import { within } from '../../base/within.ts';
 import { CALL_TOOL, SEARCH_TOOLS, SERVER_MARK } from '../../gate/tool-call.ts';
 import { MAX_LISTED_TOOLS } from '../../runtimes/agent-schema.ts';
 import type { Session } from '../../sessions/session.ts';

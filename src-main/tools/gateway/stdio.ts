@@ -8,7 +8,7 @@ import type { Clock } from '../../base/clock.ts';
 import type { Mask } from '../../base/mask.ts';
 import { OutputTail } from '../../base/process/output-tail.ts';
 import type { ProcessTree } from '../../base/process/tree.ts';
-import { within } from '../../base/process/within.ts';
+import { within } from '../../base/within.ts';
 import { MAX_MESSAGE_BYTES, TOO_LARGE } from './bounds.ts';
 
 /** What a process left behind may keep its pipes open. */

@@ -1,4 +1,4 @@
-import type { Clock } from '../clock.ts';
+import type { Clock } from './clock.ts';
 
 /** The outcome of `work`, or undefined once the time is up. */
 export async function within<Result>(
