@@ -12,8 +12,6 @@ import { byId, forOperator, found, pageLimit, promptText } from './procedure.ts'
 import { control } from './sessions.ts';
 import { placeOf, targetSchema } from './targets.ts';
 
-const DEFAULT_PAGE = 50;
-
 const create = forOperator
   .route({ method: 'POST', path: '/delegations', summary: 'Give work to any kind of agent' })
   .input(
@@ -43,7 +41,7 @@ const list = forOperator
   .route({ method: 'GET', path: '/delegations', summary: 'Search delegations, newest first' })
   .input(
     filterSchema.extend({
-      limit: pageLimit(DEFAULT_PAGE),
+      limit: pageLimit(),
       excerpts: z.union([z.boolean(), z.stringbool()]).optional(),
     }),
   )

@@ -4,7 +4,7 @@ import { onLobbyFacts, onOperatorFacts, type LobbyFact, type OperatorFact } from
 import { excerptsFor } from './lobby.ts';
 import { answersWith } from './openapi.ts';
 import type { ApiParts } from './parts.ts';
-import { forAnyCaller, type Caller } from './procedure.ts';
+import { forAnyCaller, sees, type Caller } from './procedure.ts';
 
 /** Of facts that a reader has yet to take, counted as JSON. */
 const MAX_BACKLOG_CHARS = 8 * 1024 * 1024;
@@ -87,11 +87,9 @@ function subscribe(
 ): Disposable {
   const { bus, mask, router } = parts;
   const subscriptions = new DisposableStack();
-  const only = caller.kind === 'observer' ? caller.namespace : undefined;
-  const visible = (namespace: string): boolean => (only ?? namespace) === namespace;
   const followed = new Set<string | undefined>();
   const follows = (work: Delegation): boolean => {
-    if (!visible(work.namespace)) return false;
+    if (!sees(caller, work.namespace)) return false;
     if (top === undefined) return true;
     if (work.id === top || ancestorsOf(work).some(({ id }) => id === top)) followed.add(work.id);
     return followed.has(work.id);
@@ -99,20 +97,20 @@ function subscribe(
   if (top !== undefined) router.live().forEach(follows);
 
   const audience = {
-    hearsOf: (namespace: string) => top === undefined && visible(namespace),
+    hearsOf: (namespace: string) => top === undefined && sees(caller, namespace),
     follows,
     shown: (text?: string) =>
-      only === undefined ? mask.data(text) : excerptsFor(caller, parts)(text),
+      caller.kind === 'operator' ? mask.data(text) : excerptsFor(caller, parts)(text),
   };
   subscriptions.use(onLobbyFacts(parts, audience, tell));
   subscriptions.use(
-    only === undefined
+    caller.kind === 'operator'
       ? onOperatorFacts(parts, (fact) => {
           if (top === undefined || concerns(followed, fact)) tell(fact);
         })
       : bus.on('identity.revoked', ({ type, namespace }) => {
           const reason = "An observer's key was revoked. Connect again if it was not yours.";
-          if (type === 'observer' && namespace === only) tell({ type: 'revoked', reason });
+          if (type === 'observer' && sees(caller, namespace)) tell({ type: 'revoked', reason });
         }),
   );
   return subscriptions;

@@ -3,7 +3,7 @@ import { Groups } from '../base/groups.ts';
 import { recordOf, type Delegation, type DelegationRecord } from '../plane/delegation.ts';
 import type { ChangeRecord } from '../registry/change.ts';
 import { heldCallsIn, inboxOf } from './inbox.ts';
-import { rowOf } from './lobby.ts';
+import { rosterRowOf } from './lobby.ts';
 import type { ApiParts } from './parts.ts';
 import type { InboxItem, RosterRow, SessionView, TranscriptEntry } from './views.ts';
 
@@ -42,7 +42,7 @@ export function onLobbyFacts(
     type: 'agent.joined' | 'agent.changed' | 'agent.left',
     member: Events['member.joined'],
   ): void => {
-    if (hearsOf(member.namespace)) tell({ type, agent: rowOf(member) });
+    if (hearsOf(member.namespace)) tell({ type, agent: rosterRowOf(member) });
   };
   subscriptions.use(bus.on('member.joined', (member) => ofAgent('agent.joined', member)));
   subscriptions.use(bus.on('member.changed', (member) => ofAgent('agent.changed', member)));

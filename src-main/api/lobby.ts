@@ -2,7 +2,7 @@ import { excerpt } from '../base/truncate.ts';
 import { recordOf } from '../plane/delegation.ts';
 import type { Member } from '../plane/member.ts';
 import type { ApiParts } from './parts.ts';
-import { forAnyCaller, forOperator, type Caller } from './procedure.ts';
+import { forAnyCaller, forOperator, sees, type Caller } from './procedure.ts';
 import { itemsOf } from './registry-items.ts';
 import type { Lobby, RosterRow } from './views.ts';
 
@@ -17,7 +17,7 @@ export const lobby = forAnyCaller
 
 export const controlPlaneState = forOperator
   .route({ method: 'GET', path: '/control-plane/state', summary: 'The whole fleet in one read' })
-  .handler(async ({ context: { parts } }) => {
+  .handler(async ({ context: { parts, caller } }) => {
     const { roster, registries, history } = parts;
     const [health, recent, ...lists] = await Promise.all([
       history.health(),
@@ -27,7 +27,7 @@ export const controlPlaneState = forOperator
         .map(async ({ kind }) => [kind.unit, await itemsOf(parts, kind.unit)] as const),
     ]);
     return {
-      roster: roster.namespaces().flatMap((namespace) => roster.members(namespace).map(rowOf)),
+      roster: rosterFor(caller, roster),
       registries: Object.fromEntries(lists),
       health,
       recent,
@@ -49,15 +49,12 @@ export function excerptsFor(
 
 function lobbyFor(caller: Caller, parts: ApiParts): Lobby {
   const { roster, router, events } = parts;
-  const only = caller.kind === 'observer' ? caller.namespace : undefined;
-  const visible = ({ namespace }: { namespace: string }): boolean =>
-    (only ?? namespace) === namespace;
+  const visible = ({ namespace }: { namespace: string }): boolean => sees(caller, namespace);
   const startOf = excerptsFor(caller, parts);
 
   const live = router.live().filter(visible).toArray();
-  const namespaces = only === undefined ? roster.namespaces() : [only];
   return {
-    roster: namespaces.flatMap((namespace) => roster.members(namespace).map(rowOf)),
+    roster: rosterFor(caller, roster),
     delegations: live
       .slice(0, LIVE_DELEGATIONS_SHOWN)
       .map((work) => ({ ...recordOf(work), prompt: startOf(work.prompt) ?? '' })),
@@ -69,7 +66,12 @@ function lobbyFor(caller: Caller, parts: ApiParts): Lobby {
   };
 }
 
-export function rowOf(member: Member): RosterRow {
+function rosterFor(caller: Caller, roster: ApiParts['roster']): RosterRow[] {
+  const namespaces = roster.namespaces().filter((namespace) => sees(caller, namespace));
+  return namespaces.flatMap((namespace) => roster.members(namespace).map(rosterRowOf));
+}
+
+export function rosterRowOf(member: Member): RosterRow {
   const { id, arrival, namespace, name, type, kind, instanceId, labels, capacity, gate } = member;
   const { description, serving } = member;
   const active = serving.size;

@@ -54,7 +54,7 @@ export const presets = {
     })
     .input(byAgent)
     .handler(({ context: { parts }, input: { name, agent }, signal }): Promise<Trial> => {
-      const entry = rowOf(parts, name, agent ?? name)?.entry;
+      const entry = agentRowOf(parts, name, agent ?? name)?.entry;
       const bare = agent === undefined ? agentSchema.parse({ name, preset: name }) : undefined;
       return parts.discovery.test(name, found(entry ?? bare, `agent ${agent ?? name}`), signal);
     }),
@@ -68,7 +68,7 @@ export const presets = {
     .input(setUp)
     .handler(async ({ context: { parts }, input }) => {
       const { name: preset, agent: name = preset, apiKey, trustFolder } = input;
-      const row = rowOf(parts, preset, name);
+      const row = agentRowOf(parts, preset, name);
       if (row?.error) throw new Refusal('conflict', `Mend the agent's file first. ${row.error}`);
       const secret = `${name}-api-key`;
       let entry: Entry = row?.written ?? { name, preset };
@@ -87,7 +87,7 @@ export const presets = {
     }),
 };
 
-function rowOf(
+function agentRowOf(
   { agents }: ApiParts,
   preset: PresetName,
   name: string,

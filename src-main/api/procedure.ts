@@ -16,6 +16,11 @@ const ERROR_CODES = {
   unavailable: 'SERVICE_UNAVAILABLE',
 } as const satisfies Record<RefusalKind, string>;
 
+/** An observer sees its own namespace, and the operator all. */
+export function sees(caller: Caller, namespace: string): boolean {
+  return caller.kind === 'operator' || caller.namespace === namespace;
+}
+
 export interface ApiContext {
   readonly caller: Caller;
   readonly parts: ApiParts;
@@ -40,10 +45,11 @@ export const byId = z.object({ id: z.string() });
 export const byName = z.object({ name: z.string() });
 export const promptText = z.string().regex(/\S/, 'must not be blank');
 
+const USUAL_PAGE = 50;
 const MAX_PAGE = 1000;
 
 /** How many items a list gives. In a query it arrives as text. */
-export function pageLimit(usual: number): z.ZodDefault<z.ZodCoercedNumber<number>> {
+export function pageLimit(usual = USUAL_PAGE): z.ZodDefault<z.ZodCoercedNumber<number>> {
   return z.coerce.number<number>().int().min(1).max(MAX_PAGE).default(usual);
 }
 

@@ -7,8 +7,6 @@ import { byId, byName, forOperator, found, pageLimit } from './procedure.ts';
 
 export type { StepAttempt, RitualRun, RunStatus, StepRecord } from '../history/ritual-run.ts';
 
-const DEFAULT_PAGE = 50;
-
 export interface WorkflowPort {
   run(
     name: string,
@@ -64,7 +62,7 @@ export const rituals = {
       z.object({
         unit: z.enum(['schedules', 'workflows', 'channels']),
         name: z.string().optional(),
-        limit: pageLimit(DEFAULT_PAGE),
+        limit: pageLimit(),
       }),
     )
     .handler(async ({ context, input }) => ({

@@ -83,8 +83,8 @@ export const wiring = forOperator
     const wired = (noun: 'schedule' | 'channel', item: Item<Trigger>): WiredTrigger => ({
       ...ritualOf(`${noun}s`, item, item.schedule ?? item.source),
       workflow: item.workflow,
-      reach: item.target && reachOf(roster, item.target),
-      work: (liveFrom.get(`${noun}:${item.name}`) ?? []).map(progressOf),
+      reach: item.target && wiredTargetOf(roster, item.target),
+      work: (liveFrom.get(`${noun}:${item.name}`) ?? []).map(standingOf),
     });
     return {
       triggers: [
@@ -103,7 +103,9 @@ export const wiring = forOperator
             ...input,
             list: Array.isArray(input.default) || lists.includes(input.name),
           })),
-          reaches: [...targets.values()].map((target) => reachOf(roster, target, namespace, live)),
+          reaches: [...targets.values()].map((target) =>
+            wiredTargetOf(roster, target, namespace, live),
+          ),
         };
       }),
     };
@@ -117,7 +119,7 @@ function ritualOf(unit: Ritual['unit'], item: Item<object>, about?: string): Rit
   return { unit, name, file, state, consent, about, problem: error ?? lastError, run };
 }
 
-function reachOf(
+function wiredTargetOf(
   roster: Roster,
   target: Target,
   namespace?: string,
@@ -128,13 +130,13 @@ function reachOf(
     return {
       target: nameOf(target),
       agents: [...new Set(place.members.map(({ id }) => id))],
-      work: live.filter((work) => nameOf(work.target) === nameOf(place.target)).map(progressOf),
+      work: live.filter((work) => nameOf(work.target) === nameOf(place.target)).map(standingOf),
     };
   } catch (error) {
     return { target: nameOf(target), agents: [], problem: messageOf(error), work: [] };
   }
 }
 
-function progressOf({ status, session }: Delegation): WorkStanding {
+function standingOf({ status, session }: Delegation): WorkStanding {
   return { status, session };
 }

@@ -22,7 +22,7 @@ function canServe(member: Member, { target, chain, session, brief }: Wanted): bo
   return !chain.includes(member.id) && (member.type === 'worker' || target.name !== undefined);
 }
 
-/** All that {@link select} reads of a search, so two with the same lane get the same member. */
+/** All that {@link select} reads of what is wanted, so two with the same lane get the same member. */
 export function laneOf({ namespace, target, chain, session, brief }: Wanted): string {
   const bounds = [Boolean(brief?.confinement), Boolean(brief?.localOnly)];
   return JSON.stringify([namespace, target, chain, session, bounds]);
@@ -32,13 +32,13 @@ export function laneOf({ namespace, target, chain, session, brief }: Wanted): st
  * The best match: by name the newest with room, by labels the least busy and then the newest.
  * A full member is returned only if every match is full.
  */
-export function select(roster: Roster, search: Wanted, rules: Rules): Member | undefined {
-  const { namespace, target } = search;
+export function select(roster: Roster, wanted: Wanted, rules: Rules): Member | undefined {
+  const { namespace, target } = wanted;
   const shortlist = roster.shortlist(namespace, target);
   let best: Member | undefined;
   for (let index = shortlist.length - 1; index >= 0; index--) {
     const member = shortlist[index];
-    if (!member || !(rules.skipsIneligible ? canServe(member, search) : matches(member, target))) {
+    if (!member || !(rules.skipsIneligible ? canServe(member, wanted) : matches(member, target))) {
       continue;
     }
     if (!best || load(member) < load(best)) best = member;
@@ -47,14 +47,14 @@ export function select(roster: Roster, search: Wanted, rules: Rules): Member | u
   return best;
 }
 
-export function requireTarget(roster: Roster, search: Wanted, rules: Rules): Member {
-  const { namespace, target } = search;
+export function requireTarget(roster: Roster, wanted: Wanted, rules: Rules): Member {
+  const { namespace, target } = wanted;
   if ((target.name === undefined) === (target.labels === undefined)) {
     throw new Refusal('invalid', 'target needs exactly one of name and labels');
   }
-  const member = select(roster, search, rules);
+  const member = select(roster, wanted, rules);
   if (!member) {
-    const fit = search.brief?.confinement ? ' and has a gate that stops every call' : '';
+    const fit = wanted.brief?.confinement ? ' and has a gate that stops every call' : '';
     throw new Refusal('not-found', `no agent in ${namespace} matches ${nameOf(target)}${fit}`);
   }
   if (isFull(member) && (!rules.waits || member.capacity === 0)) {

@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
+import { shellQuoted } from '../../src-main/base/shell-quote.ts';
 import { homeAt } from '../../src-main/base/home.ts';
 import { packageRoot } from '../../src-main/base/programs.ts';
 import { writeAgent } from '../support/fleet.ts';
@@ -21,7 +22,7 @@ interface Options {
 
 function launch(args: string[], { input = '', cwd, env, terminal }: Options) {
   const words = [process.execPath, BIN, ...args];
-  const quoted = words.map((word) => `'${word.replaceAll("'", `'\\''`)}'`).join(' ');
+  const quoted = words.map(shellQuoted).join(' ');
   const [program = '', ...rest] = terminal ? ['script', '-qec', quoted, '/dev/null'] : words;
   const child = spawn(program, rest, { cwd, env: { ...process.env, ...env } });
   child.stdin.on('error', () => undefined).end(input);
