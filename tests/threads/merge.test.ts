@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readlinkSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { commit, filesIn, git, gitState, lines, ODD_NAMES, setUp, write } from './repository.ts';
 
 describe('merge', () => {
@@ -186,6 +186,7 @@ test('with no room for a temporary file, a merge is refused by its cause', async
   const { threads, fork, top } = await setUp({ 'a.txt': 'a' });
   const thread = await fork();
   vi.stubEnv('TMPDIR', join(top, 'missing'));
+  onTestFinished(() => void vi.unstubAllEnvs());
   await expect(threads.merge(thread.id)).rejects.toMatchObject({
     kind: 'unavailable',
     message: expect.stringContaining('missing') as string,
