@@ -23,7 +23,7 @@ export function howToAnswer(item: InboxItem): string {
 }
 
 /** Its observed state, with what keeps it there. */
-export function stateOf({
+export function describeState({
   state,
   held: [next],
   waitsFor,

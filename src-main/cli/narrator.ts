@@ -1,7 +1,7 @@
 import type { Fact } from '../api/events.ts';
 import type { DelegationRecord, SessionView, TranscriptEntry } from '../api/views.ts';
 import { excerpt } from '../base/truncate.ts';
-import { askedBy, gistOf, howToAnswer, stateOf } from './gate-words.ts';
+import { askedBy, gistOf, howToAnswer, describeState } from './gate-words.ts';
 import type { Screen } from './screen.ts';
 import { bare, indented, short } from './words.ts';
 
@@ -96,7 +96,8 @@ export class Narrator {
     if (!session.live) return this.#forget(session);
     const [next] = session.held;
     this.#names.set(delegation, this.#names.get(delegation) ?? agent);
-    if (delegation === this.#options.lead) this.#screen.status = `${agent}: ${stateOf(session)}`;
+    if (delegation === this.#options.lead)
+      this.#screen.status = `${agent}: ${describeState(session)}`;
     const now = `${state} ${next?.id ?? ''}`;
     const before = this.#states.get(id);
     this.#states.set(id, now);
@@ -105,7 +106,7 @@ export class Narrator {
     if (state !== 'paused' || before === now) return;
     const controls = `flotilla step ${short(id)}, or flotilla resume ${short(id)}`;
     const denial = next ? `\n  Deny: flotilla deny ${short(next.id)}` : '';
-    this.#line(`[${agent}] ${stateOf(session)}\n  Go on: ${controls}${denial}`);
+    this.#line(`[${agent}] ${describeState(session)}\n  Go on: ${controls}${denial}`);
   }
 
   /** `logs -f` may run for weeks. */

@@ -1,11 +1,11 @@
 import { fstatSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
 import { print, printJson } from './output.ts';
-import { textOf } from './request.ts';
+import { readBody } from './request.ts';
 
 /** A file from the API: exact when stdout is a file, and printable wherever it may reach a terminal. */
 export async function printFile(response: IncomingMessage): Promise<void> {
-  const text = await textOf(response);
+  const text = await readBody(response);
   const isJson = response.headers['content-type']?.startsWith('application/json');
   if (fstatSync(process.stdout.fd).isFile()) process.stdout.write(text);
   else if (isJson) printJson(JSON.parse(text || 'null'));

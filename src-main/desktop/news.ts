@@ -1,6 +1,6 @@
 import type { Hold, InboxItem, SessionView } from '../api/views.ts';
 import type { News } from './announcer.ts';
-import { oneLine } from './one-line.ts';
+import { caption } from './caption.ts';
 
 const MAX_QUESTION_CHARACTERS = 70;
 
@@ -28,8 +28,8 @@ export type Newsworthy = Pick<
 
 export function headlineOf({ kind, agent = '', title }: Asked): string {
   return kind === 'call'
-    ? `${agent} asks: ${oneLine(title)}`
-    : oneLine(title, MAX_QUESTION_CHARACTERS);
+    ? `${agent} asks: ${caption(title)}`
+    : caption(title, MAX_QUESTION_CHARACTERS);
 }
 
 /** What is stuck until the person acts: questions, breakpoints that were hit, and silent turns. */
@@ -82,6 +82,6 @@ function fromInbox(item: Asked): News {
 
 function about(session: string, event: string, headline: string, subject: string): News {
   const route = `/sessions/${session}`;
-  const title = `${headline}: ${oneLine(subject)}`;
+  const title = `${headline}: ${caption(subject)}`;
   return { id: `${session} ${event}`, title, body: 'Click to open it.', route, shownAt: [route] };
 }

@@ -1,7 +1,7 @@
 import { COMMANDS } from '../api/commands.ts';
 import type { Activity, Hold, SessionView, Status } from '../api/views.ts';
 import { headlineOf, type Asked } from './news.ts';
-import { oneLine } from './one-line.ts';
+import { caption } from './caption.ts';
 
 /** More would run off a small screen; the window lists them all. */
 const MAX_SESSIONS = 15;
@@ -86,7 +86,7 @@ function sessionItem(view: TraySession, below: TraySession[], members: TrayItem[
     enabled: applies && !ending,
   });
   return {
-    label: asLabel(`${agent}${more} (${state}): ${oneLine(view.title)}`),
+    label: asLabel(`${agent}${more} (${state}): ${caption(view.title)}`),
     submenu: separated(
       [
         control(

@@ -13,7 +13,10 @@ interface Visitor {
  * Why a request may not be served, if there is a reason. `Origin` gives away a web page on another
  * site, and `Host` one whose name was made to resolve to this machine.
  */
-export function objectionTo({ headers, socket }: Visitor, remoteOk: boolean): string | undefined {
+export function objectionToVisitor(
+  { headers, socket }: Visitor,
+  remoteOk: boolean,
+): string | undefined {
   const { host = 'localhost', origin } = headers;
   const own = URL.parse(`http://${host}`);
   if (!own) return 'the Host header is malformed';

@@ -6,7 +6,7 @@ import type { Listening } from '../api/views.ts';
 import type { Log } from '../base/log.ts';
 import { isPortTaken } from '../base/probe-port.ts';
 import { messageOf } from '../base/refusal.ts';
-import { objectionTo } from './access.ts';
+import { objectionToVisitor } from './access.ts';
 import { limitConnections } from './connections.ts';
 import { pathOf, refuseUpgrade, sendText } from './exchange.ts';
 import { freePortAfter } from './free-port.ts';
@@ -100,7 +100,7 @@ export class HttpServer implements AsyncDisposable {
 
   async #dispatch(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const route = this.#routeOf(request);
-    const objection = this.#objectionTo(request, route);
+    const objection = this.#objectionToVisitor(request, route);
     if (objection !== undefined) {
       sendText(response, 403, objection);
     } else if (!route) {
@@ -114,7 +114,7 @@ export class HttpServer implements AsyncDisposable {
 
   #upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): void {
     const route = this.#routeOf(request);
-    const objection = this.#objectionTo(request, route);
+    const objection = this.#objectionToVisitor(request, route);
     if (objection === undefined) route?.upgrade?.(request, socket, head);
     else refuseUpgrade(socket, 403, objection);
   }
@@ -124,7 +124,7 @@ export class HttpServer implements AsyncDisposable {
     return this.#routes.find((route) => route.path.test(path));
   }
 
-  #objectionTo(request: IncomingMessage, route: Route | undefined): string | undefined {
-    return objectionTo(request, this.#options.allowRemote && route?.remote === true);
+  #objectionToVisitor(request: IncomingMessage, route: Route | undefined): string | undefined {
+    return objectionToVisitor(request, this.#options.allowRemote && route?.remote === true);
   }
 }

@@ -1,6 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
 import { Refusal } from '../base/refusal.ts';
-import { contradictionsIn, placeOf, topTable, type SettingsDocument } from './settings-schema.ts';
+import { contradictionsIn, settingAt, topTable, type SettingsDocument } from './settings-schema.ts';
 import { doubtsAbout, unknownKeysIn } from './settings-warnings.ts';
 import { settingsOf, type Settings } from './settings.ts';
 
@@ -47,7 +47,8 @@ export function parseSettings(text: string, env: NodeJS.ProcessEnv): ParsedSetti
 
   warnings.push(...unknownKeysIn(parsed));
   const { data: document, error } = topTable.safeParse(parsed);
-  if (error) throw refusal(error.issues.map(({ path, message }) => `${placeOf(path)} ${message}`));
+  if (error)
+    throw refusal(error.issues.map(({ path, message }) => `${settingAt(path)} ${message}`));
   const contradictions = contradictionsIn(document);
   if (contradictions.length > 0) throw refusal(contradictions);
   return {

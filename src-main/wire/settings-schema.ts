@@ -104,7 +104,7 @@ export function contradictionsIn(document: SettingsDocument): string[] {
 }
 
 /** Names a place in the file as its author would. */
-export function placeOf(path: readonly PropertyKey[]): string {
+export function settingAt(path: readonly PropertyKey[]): string {
   const [table, entry, ...rest] = path;
   return table === 'agents' && typeof entry === 'number'
     ? [...rest.map(String), `[[agents]] entry ${entry + 1}`].join(' in ')

@@ -4,7 +4,7 @@ import { CLIENT_FRAME_BYTES } from './frames.ts';
 import {
   agentTable,
   namespaceTable,
-  placeOf,
+  settingAt,
   topTable,
   type SettingsDocument,
 } from './settings-schema.ts';
@@ -44,7 +44,7 @@ function entriesOf(value: unknown): [string, unknown][] {
 function unknownKeys(table: unknown, known: object, path: readonly PropertyKey[]): string[] {
   return entriesOf(table)
     .filter(([key]) => !Object.hasOwn(known, key))
-    .map(([key]) => `${placeOf([...path, key])} is unknown and ignored${hintFor(key, known)}`);
+    .map(([key]) => `${settingAt([...path, key])} is unknown and ignored${hintFor(key, known)}`);
 }
 
 function hintFor(key: string, known: object): string {

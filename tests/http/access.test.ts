@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { objectionTo } from '../../src-main/http/access.ts';
+import { objectionToVisitor } from '../../src-main/http/access.ts';
 
 test.each([
   ['127.0.0.1', true],
@@ -10,6 +10,6 @@ test.each([
   [undefined, false],
 ])('a peer at %s counts as this machine: %s', (remoteAddress, local) => {
   const visitor = { headers: { host: 'localhost:9800' }, socket: { remoteAddress } };
-  expect(objectionTo(visitor, false) === undefined).toBe(local);
-  expect(objectionTo(visitor, true)).toBeUndefined();
+  expect(objectionToVisitor(visitor, false) === undefined).toBe(local);
+  expect(objectionToVisitor(visitor, true)).toBeUndefined();
 });

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { DelegationRecord, SessionView, Status } from '../../api/views.ts';
 import { Refusal } from '../../base/refusal.ts';
-import { stateOf } from '../gate-words.ts';
+import { describeState } from '../gate-words.ts';
 import { delegationOf, delegationsWhere, findWork, sessionOf, type Work } from '../lookup.ts';
 import { report, type Format } from '../output.ts';
 import { command } from '../program.ts';
@@ -59,7 +59,7 @@ async function act(verb: Verb, id: string | undefined, options: Options): Promis
   const answer = options.tree ? await cancelTree(work) : await control(verb, work, options);
   const words =
     'state' in answer
-      ? `${answer.agent} ${stateOf(answer)}`
+      ? `${answer.agent} ${describeState(answer)}`
       : `${bare(answer.to)} ${answer.status}`;
   report(options, answer, `${short(work.delegation?.id ?? answer.id)} ${words}`);
 }

@@ -5,7 +5,7 @@ import { newId } from '../../base/ids.ts';
 import { Refusal } from '../../base/refusal.ts';
 import { Serial } from '../../base/serial.ts';
 import { watchFolder } from '../../base/watch.ts';
-import { MAX_MESSAGE_BYTES, textOf, wordsOf } from './intake.ts';
+import { MAX_MESSAGE_BYTES, decodeMessage, wordsOf } from './intake.ts';
 import type { ChannelParts, Source, SourceHost } from './source.ts';
 
 const ANSWERS = 'answers';
@@ -121,7 +121,7 @@ export class FolderSource implements Source {
         if (stats.size > MAX_MESSAGE_BYTES) {
           throw new Refusal('invalid', `The file is over the limit of ${MAX_MESSAGE_BYTES} bytes.`);
         }
-        return { message: textOf(await readFile(join(this.#folder, name))), file: name };
+        return { message: decodeMessage(await readFile(join(this.#folder, name))), file: name };
       },
     });
     sighting.taken = true;

@@ -170,7 +170,7 @@ export function wordsOf({ status, result = '', error = '' }: ChannelAnswer): str
 }
 
 /** Text as an editor or a sender may have saved it: a BOM and CRLF make no difference. */
-export function textOf(bytes: Buffer): string {
+export function decodeMessage(bytes: Buffer): string {
   if (!isUtf8(bytes) || bytes.includes(0)) {
     throw new Refusal('invalid', 'The message is not UTF-8 text.');
   }

@@ -4,7 +4,7 @@ import { sleep } from '../../base/clock.ts';
 import { isSameKey, newId } from '../../base/ids.ts';
 import { readBounded } from '../../base/read-bounded.ts';
 import { messageOf, Refusal } from '../../base/refusal.ts';
-import { MAX_MESSAGE_BYTES, textOf, type ChannelAnswer } from './intake.ts';
+import { MAX_MESSAGE_BYTES, decodeMessage, type ChannelAnswer } from './intake.ts';
 import { OverRate } from './rates.ts';
 import { UNIT } from './schema.ts';
 import { secretOf, type ChannelParts, type SourceHost } from './source.ts';
@@ -67,7 +67,7 @@ async function deliver(
   const { clock } = parts;
   let message: string;
   try {
-    message = textOf(body);
+    message = decodeMessage(body);
   } catch (error) {
     return refusal(400, messageOf(error));
   }

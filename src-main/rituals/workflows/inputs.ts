@@ -29,7 +29,7 @@ export function checkInputs(
   const checked = Object.fromEntries(values);
   let total = 0;
   for (const step of steps) {
-    const { length } = itemsOf(step, checked);
+    const { length } = stepItemsOf(step, checked);
     if (length > MAX_ITEMS) faults.push(`"${step.id}" has over ${MAX_ITEMS} items`);
     else total += length;
   }
@@ -47,7 +47,7 @@ export function inputsIn(workflow: Workflow, prompt: string): Inputs {
 }
 
 /** One item, with no text, for a step that runs once. A list given as text has an item a line. */
-export function itemsOf(step: Step, inputs: Inputs): readonly string[] {
+export function stepItemsOf(step: Step, inputs: Inputs): readonly string[] {
   const list = listInputOf(step);
   if (list === undefined) return [''];
   const value = inputs[list] ?? [];

@@ -4,7 +4,7 @@ import { nameOf } from '../../plane/locate.ts';
 import type { Inputs } from '../job.ts';
 import { fill } from '../template.ts';
 import { listInputOf, stepNamedIn } from './faults.ts';
-import { itemsOf } from './inputs.ts';
+import { stepItemsOf } from './inputs.ts';
 import type { Step, Workflow } from './schema.ts';
 
 /** An attempt, with the content that its record leaves to history. */
@@ -50,7 +50,7 @@ export class WorkflowRun {
     this.#inputs = inputs;
     this.#host = host;
     for (const step of workflow.steps) {
-      const work = itemsOf(step, inputs).map(
+      const work = stepItemsOf(step, inputs).map(
         (_, index): StepWork => earlier.get(step.id)?.[index] ?? { status: 'pending' },
       );
       this.#steps.set(step.id, { step, work });
@@ -123,7 +123,7 @@ export class WorkflowRun {
       const source = stepNamedIn(placeholder);
       if (source !== undefined)
         return this.#workFor(step, index, source)?.output ?? this.#outputOf(source);
-      if (placeholder === 'item') return itemsOf(step, this.#inputs)[index] ?? '';
+      if (placeholder === 'item') return stepItemsOf(step, this.#inputs)[index] ?? '';
       return [this.#inputs[placeholder.slice('inputs.'.length)]].flat().join('\n');
     };
     const { thread, cwd } = step;
@@ -149,7 +149,7 @@ export class WorkflowRun {
   #outputOf(id: string): string {
     const { step, work = [] } = this.#steps.get(id) ?? {};
     if (step?.each === undefined) return work[0]?.output ?? '';
-    const items = itemsOf(step, this.#inputs);
+    const items = stepItemsOf(step, this.#inputs);
     const sections = work.map(({ output }, index) =>
       output ? `### ${items[index] ?? ''}\n\n${output}` : '',
     );

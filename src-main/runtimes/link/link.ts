@@ -8,7 +8,7 @@ import { Exchange, type Station } from './exchange.ts';
 import { MAX_HEADER_BYTES } from './frame.ts';
 import { Uplink, type UplinkParts } from './uplink.ts';
 import { MAX_OFFERS, presenceSchema, read, subjects, type AgentOffer } from './messages.ts';
-import { offersOf, slipsIn, thatFit, type OfferParts } from './offers.ts';
+import { agentOffersOf, slipsIn, thatFit, type OfferParts } from './offers.ts';
 import { type LinkEntry } from './schema.ts';
 import { Visit, type Host, type VisitParts } from './visit.ts';
 
@@ -70,7 +70,7 @@ export class Link implements Host, AsyncDisposable {
 
   get offers(): readonly AgentOffer[] {
     if (this.#owned.disposed) return [];
-    return (this.#offers ??= offersOf(this.#parts, this.entry.share));
+    return (this.#offers ??= agentOffersOf(this.#parts, this.entry.share));
   }
 
   get status(): EntryStatus {

@@ -10,7 +10,10 @@ export interface OfferParts {
 }
 
 /** The agents of the shared namespaces. Replicas make one offer. */
-export function offersOf({ roster, policy }: OfferParts, share: readonly string[]): AgentOffer[] {
+export function agentOffersOf(
+  { roster, policy }: OfferParts,
+  share: readonly string[],
+): AgentOffer[] {
   return [...new Set(share)].flatMap((namespace) => {
     const { metadataOnly } = policy().namespace(namespace);
     const byName = Map.groupBy(roster.members(namespace), ({ name }) => name);

@@ -13,7 +13,7 @@ import {
   REFUSED_CREDENTIAL,
 } from '../../base/http-client.ts';
 import { messageOf, Refusal, rootCause } from '../../base/refusal.ts';
-import { MAX_MESSAGE_BYTES, TOO_LARGE } from './bounds.ts';
+import { MAX_ANSWER_BYTES, ANSWER_TOO_LARGE } from './bounds.ts';
 import type { ServerAddress } from './whereabouts.ts';
 
 const NO_CONTENT = new Set([204, 205, 304]);
@@ -89,16 +89,16 @@ function responseOf(reply: http.IncomingMessage, status: number, endless: boolea
     reply.resume();
     return new Response(null, init);
   }
-  let room = MAX_MESSAGE_BYTES;
+  let room = MAX_ANSWER_BYTES;
   const body = new ReadableStream<Uint8Array>({
     start(stream): void {
       reply.on('error', (error) => stream.error(error));
       reply.on('end', () => stream.close());
       reply.on('data', (chunk: Buffer) => {
         // A stream of announcements has no end, so there each event is bounded.
-        if (endless && EVENT_ENDS.some((end) => chunk.includes(end))) room = MAX_MESSAGE_BYTES;
+        if (endless && EVENT_ENDS.some((end) => chunk.includes(end))) room = MAX_ANSWER_BYTES;
         room -= chunk.length;
-        if (room < 0) reply.destroy(new Refusal('saturated', TOO_LARGE));
+        if (room < 0) reply.destroy(new Refusal('saturated', ANSWER_TOO_LARGE));
         else stream.enqueue(chunk);
       });
     },

@@ -5,7 +5,7 @@ import { excerpt } from '../../base/truncate.ts';
 import type { Invocation } from '../tool.ts';
 import type { ServerConnection, ServerConnectionParts } from './connection.ts';
 import type { Health } from './health.ts';
-import { doubtAbout, offersOf, type ToolOffer, type ToolOffers } from './offers.ts';
+import { doubtAbout, toolOffersOf, type ToolOffer, type ToolOffers } from './offers.ts';
 import type { ServerEntry } from './schema.ts';
 import { whereaboutsOf, type WhereaboutsParts } from './whereabouts.ts';
 
@@ -176,7 +176,7 @@ export class Instance implements AsyncDisposable {
 
   #adopt({ tools }: ServerConnection): ToolOffers {
     const earlier = this.offers;
-    this.offers = offersOf(this.#entry, tools, this.#parts.mask);
+    this.offers = toolOffersOf(this.#entry, tools, this.#parts.mask);
     this.#health.doubt(doubtAbout(this.#entry, tools));
     if (!isDeepStrictEqual(this.offers, earlier)) this.#parts.toolsChanged();
     return this.offers;

@@ -21,7 +21,11 @@ export interface ToolOffer {
 /** The tools that agents may list and call, by the names that they use. */
 export type ToolOffers = ReadonlyMap<string, ToolOffer>;
 
-export function offersOf(entry: ServerEntry, tools: readonly Listing[], mask: Mask): ToolOffers {
+export function toolOffersOf(
+  entry: ServerEntry,
+  tools: readonly Listing[],
+  mask: Mask,
+): ToolOffers {
   const offers = tools.flatMap((original) => {
     const name = publicName(entry.name, original.name);
     const isNamed = (written: string): boolean => names(written, entry, original);

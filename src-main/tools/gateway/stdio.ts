@@ -9,7 +9,7 @@ import type { Mask } from '../../base/mask.ts';
 import { OutputTail } from '../../base/process/output-tail.ts';
 import type { ProcessTree } from '../../base/process/tree.ts';
 import { within } from '../../base/within.ts';
-import { MAX_MESSAGE_BYTES, TOO_LARGE } from './bounds.ts';
+import { MAX_ANSWER_BYTES, ANSWER_TOO_LARGE } from './bounds.ts';
 
 /** What a process left behind may keep its pipes open. */
 const LAST_WORDS_MS = 200;
@@ -32,7 +32,7 @@ export class StdioTransport implements Transport {
 
   start(): Promise<void> {
     const read = this.#read().catch(() => {
-      this.cause = TOO_LARGE;
+      this.cause = ANSWER_TOO_LARGE;
       return this.close();
     });
     void this.#tree.exited.then(async (status) => {
@@ -53,7 +53,7 @@ export class StdioTransport implements Transport {
   }
 
   async #read(): Promise<void> {
-    const buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
+    const buffer = new ReadBuffer({ maxBufferSize: MAX_ANSWER_BYTES });
     for await (const chunk of this.#tree.stdout) {
       buffer.append(chunk as Buffer);
       for (let message = nextIn(buffer); message; message = nextIn(buffer)) {

@@ -1,7 +1,7 @@
 const MAX_TITLE_CHARACTERS = 40;
 
 /** The start of an agent's text, without the characters that would break or reorder a line. */
-export function oneLine(text: string, limit = MAX_TITLE_CHARACTERS): string {
+export function caption(text: string, limit = MAX_TITLE_CHARACTERS): string {
   const segments = new Intl.Segmenter().segment(text)[Symbol.iterator]();
   const characters = segments
     .take(limit + 1)
