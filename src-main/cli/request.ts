@@ -28,7 +28,7 @@ export function post<Answer>(path: string, body?: object): Promise<Answer> {
 }
 
 export async function request<Answer>(...call: Parameters<typeof send>): Promise<Answer> {
-  return JSON.parse((await readBody(await send(...call))) || 'null') as Answer;
+  return JSON.parse((await responseText(await send(...call))) || 'null') as Answer;
 }
 
 /** For `catch`: gives nothing where the fleet knows of no such thing. */
@@ -68,7 +68,7 @@ export async function* piecesOf(response: IncomingMessage): AsyncGenerator<strin
   }
 }
 
-export async function readBody(response: IncomingMessage): Promise<string> {
+export async function responseText(response: IncomingMessage): Promise<string> {
   return (await Array.fromAsync(piecesOf(response))).join('');
 }
 
@@ -83,7 +83,7 @@ function queryOf(input: object): string {
 
 async function refusalIn(response: IncomingMessage, url: string): Promise<Refusal> {
   const { statusCode, headers } = response;
-  const text = await readBody(response);
+  const text = await responseText(response);
   if (statusCode === UNAUTHORIZED) {
     const remedy = 'Set FLOTILLA_ADMIN_KEY to the key that it was started with.';
     return new Refusal('denied', `The Flotilla at ${url} refused the admin key. ${remedy}`);
