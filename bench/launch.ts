@@ -4,18 +4,14 @@ import { mkdtempDisposable } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** For a Node program. */
-export const launch: typeof launchProgram = (owner, args, ...rest) =>
-  launchProgram(owner, [process.execPath, ...args], ...rest);
-
-/** Runs a program until `owner` is disposed of. Resolves to the first match in its output. */
-export function launchProgram(
+/** Runs a Node program until `owner` is disposed of. Resolves to the first match in its output. */
+export function launch(
   owner: AsyncDisposableStack,
-  [program = '', ...args]: readonly string[],
+  args: readonly string[],
   ready: RegExp,
   env: NodeJS.ProcessEnv = {},
 ): Promise<string> {
-  const child = spawn(program, args, {
+  const child = spawn(process.execPath, args, {
     cwd: join(import.meta.dirname, '..'),
     env: { ...process.env, NODE_ENV: 'production', ...env },
   });

@@ -1,9 +1,9 @@
 import { execFile } from 'node:child_process';
-import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { homeAt } from '../../src-main/base/home.ts';
 import { packageRoot } from '../../src-main/base/programs.ts';
+import { writeEntries } from '../entries.ts';
 import { ADDRESS, launch, temporaryFolder } from '../launch.ts';
 import { inTurns, millisecondsOf } from '../rounds.ts';
 import { fill } from './history.ts';
@@ -31,9 +31,8 @@ async function rowsFor({ agents, stored }: typeof SMALL, rounds: number): Promis
   await using owned = new AsyncDisposableStack();
   const home = homeAt(await temporaryFolder(owned));
   await fill(home.database, stored);
-  await mkdir(join(home.workspace, 'agents'), { recursive: true });
   for (let number = 0; number < agents; number++) {
-    await writeFile(join(home.workspace, `agents/agent${number}.yaml`), 'command: [never-run]');
+    await writeEntries(home.workspace, { [`agents/agent${number}`]: { command: ['never-run'] } });
   }
   const env = { ...process.env, FLOTILLA_HOME: home.root };
   await launch(owned, [BIN, 'serve', '--port', '0'], ADDRESS, env);
