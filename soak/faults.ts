@@ -14,6 +14,7 @@ import type { Peers, World } from './world.ts';
 /** Over max_deadline_secs, so that a deadline from the other side of a jump is refused. */
 const SHORTEST_JUMP_MS = 3_600_000;
 const LONGEST_JUMP_MS = 48 * SHORTEST_JUMP_MS;
+const HANG_UP_MS = 30;
 const AGENT = scriptedAgentCommand.join(' ');
 
 export interface FaultParts {
@@ -85,6 +86,12 @@ const stallPeer: Fault = async ({ peers, dice, lasted }) => {
   socket.pause();
   await lasted();
   socket.resume();
+  return true;
+};
+
+const hangUp: Fault = async ({ world, lasted }) => {
+  using _again = setInterval(() => world.services.hangUp(), HANG_UP_MS);
+  await lasted();
   return true;
 };
 
@@ -184,6 +191,7 @@ export function faultLists({ disk }: World, restarts: boolean): Faults[] {
     'the client library stalls': stallCable('wireCable'),
     'a dial-in agent is cut off': killPeer,
     'a dial-in agent stalls': stallPeer,
+    'the model and the A2A agent hang up': hangUp,
     'HTTP requests stall': stallRequests,
   };
   const machine: Faults = {

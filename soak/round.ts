@@ -4,7 +4,7 @@ import type { Dice } from './dice.ts';
 import { faultLists, type Fault } from './faults.ts';
 import { rest, Setback, shrug } from './http.ts';
 import { eventually } from './patience.ts';
-import { LANES, type Lane } from './work/index.ts';
+import type { Lane } from './work/index.ts';
 import type { Job } from './work/job.ts';
 import type { Peers, World } from './world.ts';
 
@@ -28,16 +28,16 @@ export class Round {
     this.#dice = dice;
   }
 
-  async play({ stormMs, restarts }: Weather): Promise<void> {
+  async play(lanes: readonly Lane[], { stormMs, restarts }: Weather): Promise<void> {
     const { fail } = this.#world.report;
     const chores = this.#doChores().catch(fail);
-    const lanes = LANES.map((lane) => this.#work(lane, this.#dice.split()).catch(fail));
+    const work = lanes.map((lane) => this.#work(lane, this.#dice.split()).catch(fail));
     const lists = faultLists(this.#world, restarts);
     await Promise.all(lists.map((list) => this.#strike(list, stormMs, this.#dice.split())));
     this.#phase = 'calm';
-    const jobs = new Map(LANES.flatMap((lane) => Object.entries(lane.jobs)));
+    const jobs = new Map(lanes.flatMap((lane) => Object.entries(lane.jobs)));
     const proofs = [...jobs].map(([name, job]) => this.#prove(name, job, this.#dice.split()));
-    await Promise.all([...lanes, ...proofs]);
+    await Promise.all([...work, ...proofs]);
     this.#phase = 'over';
     await chores;
   }

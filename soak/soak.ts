@@ -1,9 +1,11 @@
 import { Leftovers } from './checks/leftovers.ts';
 import type { Dice } from './dice.ts';
 import { Round } from './round.ts';
+import { DEBUGGING, PAUSING_ALL } from './work/index.ts';
 import type { World } from './world.ts';
 
 const LONGEST_STORM_MS = 40_000;
+const PAUSE_ALL_EVERY = 2;
 
 /**
  * Plays rounds until the time is up, and after each looks at the evidence. Flotilla is restarted in
@@ -18,14 +20,18 @@ export async function soak(world: World, dice: Dice, minutes: number): Promise<v
 
   const totalMs = minutes * 60_000;
   const began = performance.now();
+  let rounds = 0;
   for (let spentMs = 0; spentMs < totalMs; spentMs = performance.now() - began) {
     {
       await using peers = world.dialIn();
       const stormMs = Math.min(totalMs, LONGEST_STORM_MS);
-      await new Round(world, peers, dice.split()).play({
-        stormMs,
-        restarts: spentMs < totalMs / 2,
-      });
+      await new Round(world, peers, dice.split()).play(
+        ++rounds % PAUSE_ALL_EVERY === 0 ? PAUSING_ALL : DEBUGGING,
+        {
+          stormMs,
+          restarts: spentMs < totalMs / 2,
+        },
+      );
     }
     await Promise.all([ledger.audit(), farLedger.audit()]);
     report.note(`At rest, Flotilla holds ${await near.check()}`);

@@ -2,11 +2,15 @@ import { join } from 'node:path';
 import { stringify } from 'smol-toml';
 import { scriptedAgentCommand } from '../tests/support/agents/index.ts';
 import type { Credentials } from '../tests/support/dial-in.ts';
+import type { Services } from './services.ts';
 
 export const MARKING_SERVER = join(import.meta.dirname, 'programs/marking-server.ts');
 export const PLAN_FILE = 'plan';
 export const TICK = 'echo tick';
 export const FAR_AGENT = 'prompted@far';
+export const MODEL_AGENT = 'thinker';
+export const A2A_AGENT = 'remote';
+export const HOOK = { name: 'hook', secret: 'soak-secret-of-the-hook-0123456789' };
 
 const identity = (name: string, type: string): Credentials => ({
   key: `soak-key-of-${name}-0123456789`,
@@ -31,7 +35,7 @@ const settings = {
 const scripted = {
   command: scriptedAgentCommand,
   approval: 'full',
-  maxSessions: 4,
+  maxSessions: 8,
   recovery: { tries: 3, backoffSecs: [0] },
 };
 /** It takes its script from its folder, so it begins again after a restart and does not just stop. */
@@ -53,6 +57,13 @@ const entries = {
     prompt: TICK,
     maxFailures: 1_000_000,
   },
+  [`channels/${HOOK.name}.yaml`]: {
+    source: 'webhook',
+    secret: `\${secret:${HOOK.name}}`,
+    target: { name: WORKER.name },
+    rights: 'unconfined',
+    maxPerHour: 1_000_000,
+  },
   'workflows/relay.yaml': {
     inputs: [{ name: 'token' }, { name: 'step' }],
     steps: [
@@ -70,12 +81,26 @@ const entries = {
 /** Each file's text, by its path in the workspace. */
 export type Files = Readonly<Record<string, string>>;
 
-export function nearWorkspace(nats: string): Files {
-  return { 'cp.toml': stringify(settings), ...asFiles({ ...entries, ...link(nats, 'near') }) };
+export function nearWorkspace(nats: string, services: Services): Files {
+  const all = { ...entries, ...served(services), ...link(nats, 'near') };
+  return { 'cp.toml': stringify(settings), ...asFiles(all) };
 }
 
 export function farWorkspace(nats: string): Files {
   return asFiles({ 'agents/prompted.yaml': scripted, ...link(nats, 'far') });
+}
+
+function served({ modelUrl, a2a }: Services): object {
+  const model = { provider: 'openai-compatible', id: 'scripted', baseUrl: modelUrl };
+  return {
+    [`agents/${MODEL_AGENT}.yaml`]: { model, approval: 'full' },
+    [`a2a-endpoints/${A2A_AGENT}.yaml`]: {
+      url: a2a.url,
+      trust: 'trusted',
+      refreshSecs: 1,
+      timeoutSecs: 3,
+    },
+  };
 }
 
 function link(nats: string, machine: string): object {

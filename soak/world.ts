@@ -10,6 +10,7 @@ import { Disk } from './disk.ts';
 import { Machine } from './machine.ts';
 import { Peer } from './peer.ts';
 import type { Report } from './report.ts';
+import { startServices, type Services } from './services.ts';
 import { BOSS, farWorkspace, nearWorkspace, WATCHER, WORKER, type Files } from './workspace.ts';
 
 /** Several times what half an hour's history takes. */
@@ -39,6 +40,7 @@ interface Network {
 export class World implements Disposable {
   readonly report: Report;
   readonly network: Network;
+  readonly services: Services;
   /** All work begins here. */
   readonly machine: Machine;
   /** Linked to the other. */
@@ -57,18 +59,20 @@ export class World implements Disposable {
     const nats = new NatsServer();
     const natsCable = await Cable.lay(() => (nats.isUp ? nats.port : undefined));
     const wireCable = await Cable.lay(() => world.machine.port);
-    const world: World = new World(setup, { nats, natsCable, wireCable });
+    const services = await startServices();
+    const world: World = new World(setup, { nats, natsCable, wireCable }, services);
     return world;
   }
 
-  private constructor(setup: Setup, network: Network) {
+  private constructor(setup: Setup, network: Network, services: Services) {
     this.#setup = setup;
     this.report = setup.report;
     this.network = network;
+    this.services = this.#owned.use(services);
     const { nats, natsCable, wireCable } = network;
     for (const part of [nats, natsCable, wireCable]) this.#owned.use(part);
     this.disk = this.#owned.use(Disk.mount(this.newFolder('near/home'), DISK_MIB));
-    this.machine = this.#newMachine('near', nearWorkspace(natsCable.address));
+    this.machine = this.#newMachine('near', nearWorkspace(natsCable.address, services));
     this.farMachine = this.#newMachine('far', farWorkspace(natsCable.address));
     this.ledger = new Ledger(this.machine);
     this.farLedger = new Ledger(this.farMachine);

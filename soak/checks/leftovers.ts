@@ -3,12 +3,10 @@ import type { Life, Machine } from '../machine.ts';
 import { eventually } from '../patience.ts';
 import type { Weight } from '../programs/preload.ts';
 import { demand } from '../report.ts';
+import { ceilingAfter, MIB } from './growth.ts';
 
-const MIB = 1024 * 1024;
 /** Room for what is opened once the link is up or on first use, and for a schedule's run. */
 const SPARE_HANDLES = 12;
-/** Room for compiled code, and for the lists of recent things to fill up to their bounds. */
-const SPARE_HEAP_MIB = 8;
 
 interface Holdings extends Weight {
   readonly files: number;
@@ -18,8 +16,7 @@ interface Holdings extends Weight {
 export class Leftovers {
   readonly #machine: Machine;
   readonly #fresh: Holdings;
-  /** The heap grows as code is loaded, so each process is held to its own first round's. */
-  readonly #firstHeap = new WeakMap<Life, number>();
+  readonly #rounds = new WeakMap<Life, Holdings[]>();
 
   /** For a Flotilla that has had no work yet. */
   static async watch(machine: Machine): Promise<Leftovers> {
@@ -36,14 +33,19 @@ export class Leftovers {
     const life = await this.#machine.life();
     this.#checkLog();
     await this.noProcessesBut(life.pid);
-    let now = await holdingsOf(this.#machine);
-    const first = { ...this.#fresh, heapBytes: this.#firstHeap.get(life) ?? now.heapBytes };
-    this.#firstHeap.set(life, first.heapBytes);
+    const rounds = this.#rounds.get(life) ?? [];
+    const most = {
+      files: this.#fresh.files + SPARE_HANDLES,
+      resources: this.#fresh.resources + SPARE_HANDLES,
+      ...ceilingAfter(rounds),
+    };
+    let now = this.#fresh;
     await eventually(
       'left behind',
-      () => `Flotilla holds ${inWords(now)}, but at first held ${inWords(first)}`,
-      async () => fits((now = await holdingsOf(this.#machine)), first),
+      () => `Flotilla holds ${inWords(now)}, but may hold ${inWords(most)}`,
+      async () => fits((now = await holdingsOf(this.#machine)), most),
     );
+    this.#rounds.set(life, [...rounds, now]);
     return inWords(now);
   }
 
@@ -72,15 +74,12 @@ async function holdingsOf(machine: Machine): Promise<Holdings> {
   return { ...(await machine.weigh()), files: readdirSync(`/proc/${pid}/fd`).length };
 }
 
-function fits(now: Holdings, first: Holdings): boolean {
-  return (
-    now.files <= first.files + SPARE_HANDLES &&
-    now.resources <= first.resources + SPARE_HANDLES &&
-    now.heapBytes <= first.heapBytes + SPARE_HEAP_MIB * MIB
-  );
+function fits(now: Holdings, most: Holdings): boolean {
+  const figures = ['files', 'resources', 'dataBytes', 'residentBytes'] as const;
+  return figures.every((figure) => now[figure] <= most[figure]);
 }
 
-function inWords({ files, resources, heapBytes, residentBytes }: Holdings): string {
-  const [heap, resident] = [heapBytes, residentBytes].map((bytes) => (bytes / MIB).toFixed(1));
-  return `${files} files, ${resources} timers and sockets, and ${String(heap)} MiB of heap (${String(resident)} resident)`;
+function inWords({ files, resources, dataBytes, residentBytes }: Holdings): string {
+  const [data, resident] = [dataBytes, residentBytes].map((bytes) => (bytes / MIB).toFixed(2));
+  return `${files} files, ${resources} timers and sockets, and ${String(data)} MiB of data (${String(resident)} resident)`;
 }

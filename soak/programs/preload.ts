@@ -1,15 +1,19 @@
 // Loaded into Flotilla with --import: it shifts the wall clock, and weighs the process on request.
+import { getHeapSpaceStatistics } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 
 export interface Weight {
-  /** What a full collection leaves of the main thread's heap and buffers. */
-  readonly heapBytes: number;
+  /** The main thread's live objects and buffers. Compiled code comes and goes, so it is left out. */
+  readonly dataBytes: number;
+  /** The whole process, with history's thread and SQLite. */
   readonly residentBytes: number;
   /** The timers, sockets and so on that keep it running. */
   readonly resources: number;
 }
 
 export type Order = { readonly shiftMs: number } | 'weigh';
+
+const CODE_SPACE = /code|trusted/;
 
 let shiftMs = Number(process.env.SOAK_SHIFT_MS);
 const trueNow = Date.now.bind(Date);
@@ -28,11 +32,12 @@ if (isMainThread) {
 }
 
 function weigh(): Weight {
-  // Buffers that one collection frees are counted until the next.
-  for (let pass = 0; pass < 2; pass++) globalThis.gc?.();
-  const { heapUsed, arrayBuffers, rss } = process.memoryUsage();
+  // Only this flavour gives back the young generation, which work stretches by up to 128 MiB.
+  globalThis.gc?.({ type: 'major', execution: 'sync', flavor: 'last-resort' });
+  const { arrayBuffers, rss } = process.memoryUsage();
+  const spaces = getHeapSpaceStatistics().filter(({ space_name }) => !CODE_SPACE.test(space_name));
   return {
-    heapBytes: heapUsed + arrayBuffers,
+    dataBytes: spaces.reduce((sum, space) => sum + space.space_used_size, arrayBuffers),
     residentBytes: rss,
     resources: process.getActiveResourcesInfo().length,
   };

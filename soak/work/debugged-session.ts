@@ -14,14 +14,30 @@ export interface UnderWay {
   readonly ended: number;
 }
 
+export const ONE_AT_A_TIME: UnderWay = { pausing: 1, paused: 0, ended: 0 };
+/** Each of a script's four calls may be in the background, or a parent beside three children. */
+export const SIDE_BY_SIDE: UnderWay = { ...ONE_AT_A_TIME, pausing: 4 };
+/** Flotilla cannot take back a call that a shared server has: a killed agent's, or a cancelled one. */
+export const AT_A_SERVER: UnderWay = { pausing: 2, paused: 1, ended: 2 };
+/** What runs elsewhere may be out of reach when its work ends. */
+export const ELSEWHERE: UnderWay = { ...ONE_AT_A_TIME, ended: 1 };
+
+interface Traits {
+  readonly underWay: UnderWay;
+  /** Whether it can be brought back after a restart. */
+  readonly revives: boolean;
+}
+
 /** A session as a person drives it, with each control entered in its marks. */
 export class DebuggedSession {
+  readonly revives: boolean;
   readonly #marks: Marks;
   readonly #world: World;
   readonly #underWay: UnderWay;
   readonly #id: string;
 
-  constructor(world: World, id: string, marks: Marks, underWay: UnderWay) {
+  constructor(world: World, id: string, marks: Marks, { underWay, revives }: Traits) {
+    this.revives = revives;
     this.#world = world;
     this.#underWay = underWay;
     this.#id = id;
@@ -52,13 +68,23 @@ export class DebuggedSession {
       this.#marks.close('it was told to pause', this.#underWay.pausing);
   }
 
+  /** Comes after the answer to Pause all. */
+  heldByPauseAll(): void {
+    this.#marks.close('Pause all is on', this.#underWay.pausing);
+  }
+
+  /** Comes before the request that lifts its pause. */
+  release(): void {
+    this.#marks.allow(Infinity, 'it was resumed');
+  }
+
   async step(): Promise<void> {
     this.#marks.allow(1, 'it took one step');
     await this.#control('step');
   }
 
   async resume(): Promise<void> {
-    this.#marks.allow(Infinity, 'it was resumed');
+    this.release();
     await this.#control('resume');
   }
 
