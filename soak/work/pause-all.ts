@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Serial } from '../../src-main/base/serial.ts';
 import { rest, shrug } from '../http.ts';
 import type { DebuggedSession } from './debugged-session.ts';
 import type { Job, JobParts } from './job.ts';
@@ -19,8 +20,13 @@ import {
 /** Long enough that it may find an agent starting, in a call, or done. */
 const LONGEST_RUN_MS = 1000;
 
+/** A storm's last job overlaps the calm's first, and one's Resume all would lift the other's pause. */
+const turns = new Serial();
+
+export const pauseAll: Job = (parts) => turns.run(() => pauseAndResume(parts));
+
 /** Pause all must hold sessions that run freely, and one that starts later. Nothing else holds them. */
-export const pauseAll: Job = async (parts) => {
+async function pauseAndResume(parts: JobParts): Promise<string> {
   const { world, dice } = parts;
   const sessions = await startSome(parts);
   await sleep(dice.below(LONGEST_RUN_MS));
@@ -43,7 +49,7 @@ export const pauseAll: Job = async (parts) => {
     sessions.map((session) => drive(parts, session, () => session.resume())),
   );
   return endings.find((ending) => ending !== 'completed') ?? endings[0] ?? 'refused';
-};
+}
 
 async function startSome({ world, dice }: JobParts): Promise<DebuggedSession[]> {
   const here = dice.pick([SHELL, BACKGROUND, GATEWAY, TREE]);
