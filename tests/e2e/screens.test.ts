@@ -187,6 +187,7 @@ describe('a session', () => {
     const transcript = region('Transcript');
     await transcript.getByRole('button', { name: 'Call 299' }).waitFor();
     expect(await transcript.getByRole('button').count()).toBeLessThan(100);
+    expect(await transcript.evaluate((element) => element.scrollHeight)).toBeLessThan(50_000);
 
     await transcript.press('Home');
     await expect.poll(() => transcript.evaluate((element) => element.scrollTop)).toBe(0);

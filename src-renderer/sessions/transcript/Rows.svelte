@@ -18,6 +18,9 @@
 
   let { rows, session, follower, shift, onmove }: Props = $props();
 
+  /** Left to itself, the list would take every row to be as tall as the prompt. */
+  const USUAL_ROW_PIXELS = 26;
+
   /** Kept here, because a row is destroyed when it scrolls out of view. */
   const expanded = new SvelteSet<number>();
   let viewport = $state<HTMLElement>();
@@ -42,6 +45,7 @@
         data={rows}
         getKey={(row: ShownEntry) => row.seq}
         scrollRef={viewport}
+        itemSize={USUAL_ROW_PIXELS}
         {shift}
         onscroll={onmove}
       >

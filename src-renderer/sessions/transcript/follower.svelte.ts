@@ -5,6 +5,7 @@ const SLACK = 24;
 /** Within this many pixels of either end, more is worth reading. */
 const NEAR = 1500;
 const INPUTS = ['wheel', 'keydown', 'pointerdown'];
+const UPWARD_KEYS = new Set(['Home', 'PageUp', 'ArrowUp']);
 
 /** Where the person is in the rows that are loaded. */
 export interface ScrollPosition {
@@ -54,18 +55,28 @@ export class Follower {
 
     let lastTop = 0;
     let lastHeight = 0;
+    /** The person has asked to go up, and the view is still at the end. */
+    let leaving = false;
     const stopListening = on(viewport, 'scroll', () => {
       // Measuring rows moves the view too, but then the height changes with it.
       const scrolledUp = viewport.scrollTop < lastTop && viewport.scrollHeight >= lastHeight;
-      this.#following = atEnd() || (this.#following && !(this.#touched && scrolledUp));
-      this.behind = !this.#following;
+      leaving &&= atEnd() && viewport.scrollTop <= lastTop;
+      if (atEnd() && !leaving) this.#following = true;
+      else if (this.#touched && scrolledUp) this.#following = false;
+      this.behind = !this.#following && !atEnd();
       lastTop = viewport.scrollTop;
       lastHeight = viewport.scrollHeight;
     });
 
-    const stops = INPUTS.map((input) =>
-      on(viewport, input, () => (this.#touched = true), { passive: true }),
-    );
+    const onInput = (input: Event): void => {
+      this.#touched = true;
+      // Now, since a row that is measured before the view has got far would pull it back.
+      if (!headsUp(input) || viewport.scrollTop === 0) return;
+      this.release();
+      leaving = true;
+      lastTop = viewport.scrollTop;
+    };
+    const stops = INPUTS.map((input) => on(viewport, input, onInput, { passive: true }));
 
     return () => {
       sizes.disconnect();
@@ -83,4 +94,9 @@ export class Follower {
   release(): void {
     this.#following = false;
   }
+}
+
+function headsUp(input: Event): boolean {
+  if (input instanceof WheelEvent) return input.deltaY < 0;
+  return input instanceof KeyboardEvent && UPWARD_KEYS.has(input.key);
 }
