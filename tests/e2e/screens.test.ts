@@ -192,7 +192,15 @@ describe('a session', () => {
     await transcript.press('Home');
     await expect.poll(() => transcript.evaluate((element) => element.scrollTop)).toBe(0);
     await button('Latest').click();
-    await transcript.getByRole('button', { name: 'Call 299' }).waitFor();
+    const last = transcript.getByRole('button', { name: 'Call 299' });
+    await last.waitFor();
+
+    const pointerEventsWhileScrolling = await last.evaluate(async (row) => {
+      row.closest('section')!.scrollTop -= 1;
+      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+      return getComputedStyle(row).pointerEvents;
+    });
+    expect(pointerEventsWhileScrolling).toBe('auto');
   });
 
   it('is refused with the cause, beside what was typed and any broken file', async () => {

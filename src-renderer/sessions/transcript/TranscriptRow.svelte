@@ -79,6 +79,8 @@
 <style>
   div {
     overflow-wrap: anywhere;
+    /* The list ignores the pointer while it scrolls, as it does whenever a row arrives. */
+    pointer-events: auto;
   }
   .prompt,
   .plan,
