@@ -35,7 +35,7 @@ export class RitualTable {
   }
 
   release(id: string): void {
-    this.#sql.of('DELETE FROM ritual_runs WHERE id = ?').run(id);
+    this.#sql.run('DELETE FROM ritual_runs WHERE id = ?', id);
   }
 
   save(run: RitualRun): void {
@@ -43,7 +43,7 @@ export class RitualTable {
   }
 
   saveAttempts(run: string, changes: readonly AttemptChange[]): void {
-    this.#sql.of(SAVE_ATTEMPTS).run(run, JSON.stringify(changes));
+    this.#sql.run(SAVE_ATTEMPTS, run, JSON.stringify(changes));
   }
 
   get(id: string): RitualRun | undefined {
@@ -77,10 +77,10 @@ export class RitualTable {
 
   saveState(unit: string, name: string, state: unknown): void {
     if (state === undefined) {
-      this.#sql.of('DELETE FROM ritual_states WHERE unit = ? AND name = ?').run(unit, name);
+      this.#sql.run('DELETE FROM ritual_states WHERE unit = ? AND name = ?', unit, name);
     } else {
       const json = JSON.stringify(state);
-      this.#sql.of('REPLACE INTO ritual_states VALUES (?, ?, ?)').run(unit, name, json);
+      this.#sql.run('REPLACE INTO ritual_states VALUES (?, ?, ?)', unit, name, json);
     }
   }
 
@@ -93,7 +93,7 @@ export class RitualTable {
     const { id, unit, name, key, status } = run;
     const insert = `INSERT INTO ritual_runs VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT ${onConflict}`;
     const record = JSON.stringify(run);
-    return this.#sql.of(insert).run(id, unit, name, key, status, record).changes > 0;
+    return this.#sql.run(insert, id, unit, name, key, status, record) > 0;
   }
 }
 

@@ -110,8 +110,7 @@ export class SessionTable {
   }
 
   lastSeq(session: string): number {
-    const last = this.#sql.of('SELECT max(seq) AS seq FROM transcript WHERE session = ?');
-    return Number(last.get(session)?.seq ?? 0);
+    return this.#sql.number('SELECT max(seq) FROM transcript WHERE session = ?', session);
   }
 
   /** Once private, always private: a later turn can repeat what an earlier one said. */
