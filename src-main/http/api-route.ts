@@ -2,12 +2,13 @@ import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { OpenAPIHandler } from '@orpc/openapi/node';
 import { ORPCError } from '@orpc/server';
 import type { Api, Caller } from '../api/index.ts';
+import { bearerOf } from '../base/bearer.ts';
 import { isSameKey } from '../base/ids.ts';
 import { requireShallow } from '../base/nesting.ts';
 import { readBounded } from '../base/read-bounded.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
 import type { Identity } from '../plane/identity.ts';
-import { bearerOf, pathOf } from './exchange.ts';
+import { pathOf } from './exchange.ts';
 
 /** Room for the default largest prompt even if every character of it is escaped. */
 const MAX_BODY_BYTES = 2 * 1024 * 1024;

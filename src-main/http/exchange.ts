@@ -2,19 +2,6 @@ import { STATUS_CODES, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { Duplex } from 'node:stream';
 
 const PLAIN_TEXT = 'text/plain; charset=utf-8';
-/** HTTP allows any letter case and number of spaces. */
-const BEARER = /^Bearer +(.+)/i;
-
-/** The header is the only way to present a key, so that none ends up in a URL or a cookie. */
-export function bearerOf({ headers: { authorization = '' } }: IncomingMessage): string | undefined {
-  return BEARER.exec(authorization)?.[1];
-}
-
-/** The wire protocol allows one spelling of the header. */
-export function exactBearerOf(request: IncomingMessage): string | undefined {
-  const key = bearerOf(request);
-  return request.headers.authorization === `Bearer ${key ?? ''}` ? key : undefined;
-}
 
 export function pathOf({ url = '' }: IncomingMessage): string {
   return url.split('?', 1)[0] ?? '';

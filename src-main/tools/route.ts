@@ -1,8 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { bearerOf } from '../base/bearer.ts';
 import type { Bus } from '../base/bus.ts';
 import type { Clock } from '../base/clock.ts';
 import type { Log } from '../base/log.ts';
-import { bearerOf, sendText } from '../http/exchange.ts';
+import { sendText } from '../http/exchange.ts';
 import type { Identity } from '../plane/identity.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import type { Gateway } from './gateway/gateway.ts';

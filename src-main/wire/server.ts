@@ -1,8 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
+import { exactBearerOf } from '../base/bearer.ts';
 import type { Bus } from '../base/bus.ts';
-import { exactBearerOf, refuseUpgrade } from '../http/exchange.ts';
+import { refuseUpgrade } from '../http/exchange.ts';
 import type { Identity } from '../plane/identity.ts';
 import { Connection, type ConnectionParts } from './connection.ts';
 import { FailedLogins, MAX_FAILED_LOGINS_PER_MINUTE } from './failed-logins.ts';

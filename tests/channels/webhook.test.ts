@@ -21,6 +21,12 @@ test('a signed message fills the prompt once, and stays out of the run record', 
   expect(JSON.stringify(await fleet.runs())).not.toContain('naïve');
 });
 
+test('the bearer is taken in any letter case and spacing, as HTTP allows', async () => {
+  const fleet = await startChannels(webhook());
+  const { body } = await fleet.post('say hi', { authorization: `bearer  ${SECRET}` });
+  expect(await fleet.finished(body.id)).toMatchObject({ status: 'completed', result: 'hi' });
+});
+
 test('bad requests are refused by cause, and start nothing', async () => {
   const fleet = await startChannels({
     ...webhook(),

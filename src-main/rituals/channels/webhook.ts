@@ -1,5 +1,6 @@
 import { createHmac, hash } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { bearerOf } from '../../base/bearer.ts';
 import { sleep } from '../../base/clock.ts';
 import { isSameKey, newId } from '../../base/ids.ts';
 import { readBounded } from '../../base/read-bounded.ts';
@@ -41,7 +42,7 @@ export async function answerHook(
     const secret = secretOf(parts, host.channel().secret);
     const signature = `sha256=${createHmac('sha256', secret).update(body).digest('hex')}`;
     const signed = isSameKey(headerOf(request, 'x-hub-signature-256') ?? '', signature);
-    if (!signed && !isSameKey(request.headers.authorization ?? '', `Bearer ${secret}`)) {
+    if (!signed && !isSameKey(bearerOf(request) ?? '', secret)) {
       return refusal(401, "Give the channel's secret as a bearer, or sign the body with it.");
     }
     if (run !== undefined) return await poll(parts, host, run);
