@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { Tool as Listing } from '@modelcontextprotocol/server';
 import type { Mask } from '../../base/mask.ts';
 import { nearest } from '../../base/nearest.ts';
@@ -75,6 +75,6 @@ function publicName(server: string, tool: string): string {
   const name = server + SERVER_MARK + tool;
   const fit = name.replace(UNFIT, '_');
   if (fit === name && name.length <= MAX_NAME_LENGTH) return name;
-  const hash = createHash('sha256').update(name).digest('hex').slice(0, HASH_LENGTH);
-  return `${fit.slice(0, MAX_NAME_LENGTH - HASH_LENGTH - 1)}_${hash}`;
+  const suffix = hash('sha256', name).slice(0, HASH_LENGTH);
+  return `${fit.slice(0, MAX_NAME_LENGTH - HASH_LENGTH - 1)}_${suffix}`;
 }

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { programPath } from '../../../base/programs.ts';
@@ -129,8 +129,8 @@ function gateHook(): object {
   ];
   const group = { hooks, matcher: '.*' };
   const identity = JSON.stringify({ event_name: 'pre_tool_use', ...group });
-  const hash = `sha256:${createHash('sha256').update(identity).digest('hex')}`;
-  return { PreToolUse: [group], state: { [HOOK_KEY]: { enabled: true, trusted_hash: hash } } };
+  const trusted = `sha256:${hash('sha256', identity)}`;
+  return { PreToolUse: [group], state: { [HOOK_KEY]: { enabled: true, trusted_hash: trusted } } };
 }
 
 /** Codex hands this to the system's shell. Exit code 2 refuses the call. */
