@@ -4,7 +4,7 @@ import { expect, it } from 'vitest';
 import type { SessionView } from '../../src-main/api/views.ts';
 import { spawn } from '../sessions/family.ts';
 import { DialIn } from '../support/dial-in.ts';
-import { expectText, screenOf } from './screen.ts';
+import { expectClickableWhileScrolling, expectText, screenOf } from './screen.ts';
 import { sharedApp } from './shared-app.ts';
 
 const SCRIPT = 'say Looking\nwrite auth.ts check the token\nsay Fixed';
@@ -143,7 +143,9 @@ it('filters, reads further pages, and replays the work of an agent that dialled 
       return list('Runs').innerText();
     })
     .toContain('Errand 0.');
-  await list('Runs').getByRole('link', { name: 'Errand 0.' }).click();
+  const oldest = list('Runs').getByRole('link', { name: 'Errand 0.' });
+  await expectClickableWhileScrolling(list('Runs'), oldest);
+  await oldest.click();
   await expectText(region('Transcript'), 'Cancelled');
 });
 

@@ -8,6 +8,19 @@ const PATIENCE = { timeout: 55_000 };
 export const expectText = (where: Locator, text: string) =>
   expect.poll(async () => (await where.allInnerTexts()).join('\n'), PATIENCE).toContain(text);
 
+/** Playwright's own click would wait until the row takes the pointer again. A person's does not. */
+export async function expectClickableWhileScrolling(scroller: Locator, row: Locator) {
+  const pointerEvents = await scroller.evaluate(
+    async (element, target) => {
+      element.scrollTop -= 1;
+      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+      return getComputedStyle(target).pointerEvents;
+    },
+    await row.elementHandle(),
+  );
+  expect(pointerEvents).toBe('auto');
+}
+
 /** Finds the parts of the window by role. The page is asked for late, as a hook may open it. */
 export function screenOf(page: () => Page) {
   const link = (list: string, name: string | RegExp) =>

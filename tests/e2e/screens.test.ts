@@ -9,7 +9,7 @@ import { newKey } from '../../src-main/base/ids.ts';
 import { PARTS } from '../../src-main/demo/script.ts';
 import { scriptedAgentCommand } from '../support/agents/index.ts';
 import { launchApp, temporaryHome, type LaunchedApp } from '../support/desktop.ts';
-import { expectText, screenOf } from './screen.ts';
+import { expectClickableWhileScrolling, expectText, screenOf } from './screen.ts';
 
 let app: LaunchedApp;
 let page: Page;
@@ -192,15 +192,10 @@ describe('a session', () => {
     await transcript.press('Home');
     await expect.poll(() => transcript.evaluate((element) => element.scrollTop)).toBe(0);
     await button('Latest').click();
-    const last = transcript.getByRole('button', { name: 'Call 299' });
-    await last.waitFor();
-
-    const pointerEventsWhileScrolling = await last.evaluate(async (row) => {
-      row.closest('section')!.scrollTop -= 1;
-      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
-      return getComputedStyle(row).pointerEvents;
-    });
-    expect(pointerEventsWhileScrolling).toBe('auto');
+    await expectClickableWhileScrolling(
+      transcript,
+      transcript.getByRole('button', { name: 'Call 299' }),
+    );
   });
 
   it('is refused with the cause, beside what was typed and any broken file', async () => {

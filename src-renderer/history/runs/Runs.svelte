@@ -2,7 +2,7 @@
   import History from '@lucide/svelte/icons/history';
   import Search from '@lucide/svelte/icons/search';
   import { onMount, untrack } from 'svelte';
-  import { VList, type VListHandle } from 'virtua/svelte';
+  import type { VListHandle } from 'virtua/svelte';
   import type { StoredDelegation } from '../../../src-main/api/views.ts';
   import { api } from '../../data/api.ts';
   import { Attempt } from '../../data/attempt.svelte.ts';
@@ -10,6 +10,7 @@
   import { goTo } from '../../data/route.ts';
   import Button from '../../ui/Button.svelte';
   import Empty from '../../ui/Empty.svelte';
+  import LongList from '../../ui/LongList.svelte';
   import Problem from '../../ui/Problem.svelte';
   import { counted } from '../../ui/words.ts';
   import Export from '../Export.svelte';
@@ -56,20 +57,16 @@
 <Problem error={results.reading.error ?? exporting.error} />
 {#if query && items.length > 0}
   <div class="list">
-    <VList
-      bind:this={list}
-      data={items}
-      getKey={(run: StoredDelegation) => run.id}
+    <LongList
+      label="Runs"
+      {items}
+      key={(run: StoredDelegation) => run.id}
+      partial={Boolean(next)}
+      bind:scroller={list}
       {onscroll}
-      role="list"
-      aria-label="Runs"
     >
-      {#snippet children(run: StoredDelegation, index: number)}
-        <div role="listitem" aria-posinset={index + 1} aria-setsize={next ? -1 : items.length}>
-          <RunRow {run} q={query.q} />
-        </div>
-      {/snippet}
-    </VList>
+      {#snippet children(run)}<RunRow {run} q={query.q} />{/snippet}
+    </LongList>
   </div>
   <p class="count muted small" role="status">
     {counted(items.length, 'run')}{next ? ', and more as you scroll' : ''}
