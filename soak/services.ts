@@ -1,9 +1,7 @@
-import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { startAgent } from '../tests/a2a/agent-server.ts';
-import { script, scriptedModel } from '../tests/support/scripted-model.ts';
+import { script, startScriptedModel } from '../tests/support/scripted-model.ts';
 
 const MARKS_FILE = /MARKS\[(.+?)\]/;
 
@@ -24,15 +22,14 @@ export function modelPrompt(file: string, toolCalls: number): string {
 export async function startServices(): Promise<Services> {
   const owned = new DisposableStack();
   const a2a = await startAgent({ voice: '' }, (stop) => owned.defer(stop));
-  const model = scriptedModel().on('request', mark);
-  await once(model.listen(0, '127.0.0.1'), 'listening');
-  owned.defer(() => model.close().closeAllConnections());
+  const model = owned.use(await startScriptedModel());
+  model.server.on('request', mark);
   return {
     a2a,
-    modelUrl: `http://127.0.0.1:${(model.address() as AddressInfo).port}/v1`,
+    modelUrl: `${model.url}/v1`,
     hangUp(): void {
       a2a.dropConnections();
-      model.closeAllConnections();
+      model.server.closeAllConnections();
     },
     [Symbol.dispose]: () => owned.dispose(),
   };

@@ -9,8 +9,8 @@ import { packageRoot } from '../../src-main/base/programs.ts';
 import { Adapters } from '../../src-main/runtimes/acp/adapters.ts';
 import { PRESET_NAMES, PRESETS } from '../../src-main/runtimes/acp/presets/index.ts';
 import { furnish, vendorEnv } from '../../tests/support/real-agent-vendors.ts';
+import { startScriptedModel } from '../../tests/support/scripted-model.ts';
 import { promptBare, promptThrough, serve } from '../contestants/local.ts';
-import { serveModel } from '../contestants/model.ts';
 import { temporaryFolder } from '../launch.ts';
 import { inTurns } from '../rounds.ts';
 import type { Row, Scenario } from './scenario.ts';
@@ -26,7 +26,7 @@ export const sessionStart: Scenario = {
     await using owned = new AsyncDisposableStack();
     const home = await temporaryFolder(owned);
     const [cwd, flotillaHome] = [join(home, 'work'), join(home, 'flotilla')];
-    const { server: model, url } = await serveModel(owned);
+    const { server: model, url } = owned.use(await startScriptedModel());
     furnish(
       home,
       flotillaHome,

@@ -1,7 +1,5 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test, vi } from 'vitest';
@@ -11,7 +9,7 @@ import { startDesktopSession } from '../support/desktop-session.ts';
 import { launchApp, temporaryHome } from '../support/desktop.ts';
 import { furnish } from '../support/real-agent-vendors.ts';
 import { INSTALL_TIMEOUT_MS, installAdapters, isolation } from '../support/real-agent.ts';
-import { script, scriptedModel } from '../support/scripted-model.ts';
+import { script, startScriptedModel } from '../support/scripted-model.ts';
 import { temporaryProject } from './project.ts';
 import { expectText, screenOf } from './screen.ts';
 
@@ -51,22 +49,16 @@ const spawnAndWait = (name: string, prompt: string, thread: string) => [
 ];
 
 async function doTheJob(installed: string) {
-  await using model = scriptedModel();
-  await once(model.listen(0, '127.0.0.1'), 'listening');
+  using model = await startScriptedModel();
   await using desktop = await startDesktopSession();
   using home = temporaryHome();
   using project = temporaryProject({ 'add.js': BUG });
   symlinkSync(installed, home.adapters);
-  furnish(
-    desktop.env.HOME,
-    home.root,
-    `http://127.0.0.1:${(model.address() as AddressInfo).port}`,
-    {
-      claude: { preset: 'claude' },
-      codex: { preset: 'codex' },
-      gemini: { preset: 'gemini', approval: 'read-only' },
-    },
-  );
+  furnish(desktop.env.HOME, home.root, model.url, {
+    claude: { preset: 'claude' },
+    codex: { preset: 'codex' },
+    gemini: { preset: 'gemini', approval: 'read-only' },
+  });
   await using flotilla = await launchApp({ desktop, home });
   const { page, tray } = flotilla;
   const { button, dialog, link, open, openPane, region, expectState } = screenOf(() => page);

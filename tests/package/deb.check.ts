@@ -1,4 +1,3 @@
-import { once } from 'node:events';
 import {
   mkdirSync,
   readdirSync,
@@ -7,7 +6,6 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { FuseState, FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { describe, expect, test } from 'vitest';
@@ -21,7 +19,7 @@ import { startDesktopSession } from '../support/desktop-session.ts';
 import { DialIn } from '../support/dial-in.ts';
 import { startKeychain } from '../support/keychain.ts';
 import { furnish, type RealAgents } from '../support/real-agent-vendors.ts';
-import { script, scriptedModel } from '../support/scripted-model.ts';
+import { script, startScriptedModel } from '../support/scripted-model.ts';
 import { output, startFlotilla, type Running } from './running.ts';
 import { ADAPTERS, handOver, newcomer } from './user.ts';
 import { menuCommand, pageOf, typeInTray, WITH_DEVTOOLS } from './window.ts';
@@ -31,16 +29,14 @@ const SESSION_MENU = ['End', 'Up', 'Right'];
 
 /** The newcomer, with a project folder and with these real agents on the scripted model. */
 async function userWith(agents: RealAgents = {}) {
-  const model = scriptedModel();
-  await once(model.listen(0, '127.0.0.1'), 'listening');
+  const model = await startScriptedModel();
   const user = newcomer();
   const project = join(user.cwd, 'project');
   for (const folder of [project, user.home.root]) mkdirSync(folder, { recursive: true });
   symlinkSync(ADAPTERS, user.home.adapters);
-  const modelUrl = `http://127.0.0.1:${(model.address() as AddressInfo).port}`;
-  furnish(user.cwd, user.home.root, modelUrl, agents);
+  furnish(user.cwd, user.home.root, model.url, agents);
   handOver(user.cwd);
-  return { ...user, project, [Symbol.asyncDispose]: () => model[Symbol.asyncDispose]() };
+  return { ...user, project, [Symbol.dispose]: model[Symbol.dispose] };
 }
 
 /** The same user at a desktop, with a keychain of their own. */
@@ -87,7 +83,7 @@ describe('the files', () => {
 
 describe('with no display', () => {
   test('the command runs with no Node, and points to `flotilla serve`', async () => {
-    await using user = await userWith();
+    using user = await userWith();
     await expect(output(['node', '--version'], user)).rejects.toThrow('ENOENT');
     expect(await output(['flotilla', '--version'], user)).toBe(manifest.version);
     const checkup = JSON.parse(await output(['flotilla', 'doctor', '--json'], user)) as object;
@@ -96,7 +92,7 @@ describe('with no display', () => {
   });
 
   test.each(VENDORS)('`flotilla serve` holds each call of %s', async (preset) => {
-    await using user = await userWith({ coder: { preset, approval: 'full' } });
+    using user = await userWith({ coder: { preset, approval: 'full' } });
     await using fleet = await startFlotilla(['flotilla', 'serve'], user);
     const session = () => newestSession(fleet);
     const command = 'echo "[$ELECTRON_RUN_AS_NODE]" > seen';

@@ -4,21 +4,16 @@
  */
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { connect, createServer, type AddressInfo, type Server } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import { furnish, type RealAgents } from './real-agent-vendors.ts';
-import { scriptedModel } from './scripted-model.ts';
-
-async function listen(server: Server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return (server.address() as AddressInfo).port;
-}
+import { startScriptedModel } from './scripted-model.ts';
 
 const [socketPath, agents] = process.argv.slice(2);
-const modelUrl = `http://127.0.0.1:${await listen(scriptedModel())}`;
-furnish(homedir(), process.env.FLOTILLA_HOME!, modelUrl, JSON.parse(agents!) as RealAgents);
+const model = await startScriptedModel();
+furnish(homedir(), process.env.FLOTILLA_HOME!, model.url, JSON.parse(agents!) as RealAgents);
 
 const cli = join(import.meta.dirname, '../../src-main/cli.ts');
 const fleet = spawn(process.execPath, [cli, 'serve', '--port', '0'], {

@@ -1,6 +1,8 @@
 /** One stand-in for every vendor's model. The prompt carries the script, so it keeps no state. */
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { APIS, type Reply } from './scripted-model-apis.ts';
 import { namesIn, useFor, type Action, type Offer } from './scripted-model-tools.ts';
@@ -106,8 +108,14 @@ async function serve(request: IncomingMessage, response: ServerResponse) {
   return response.end();
 }
 
-export function scriptedModel() {
-  return createServer((request, response) => {
+export async function startScriptedModel() {
+  const server = createServer((request, response) => {
     serve(request, response).catch(() => response.destroy());
   });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    server,
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    [Symbol.dispose]: () => server.close().closeAllConnections(),
+  };
 }

@@ -1,7 +1,6 @@
 // One piece of work for each kind of agent, through each way in.
 import { startAgent } from '../../../tests/a2a/agent-server.ts';
-import { script, type Step } from '../../../tests/support/scripted-model.ts';
-import { serveModel } from '../../contestants/model.ts';
+import { script, startScriptedModel, type Step } from '../../../tests/support/scripted-model.ts';
 import { connectAgents } from '../../contestants/primary.ts';
 import { TRANSCRIPT } from '../../page.ts';
 import { NAMESPACE } from '../../peer.ts';
@@ -65,7 +64,7 @@ const model: Feature = {
   async prepare(start, size) {
     const fleet = await start({ window: true });
     const { owner, api, show, press, fill, choose, sees, leave } = fleet;
-    const baseUrl = `${(await serveModel(owner)).url}/v1`;
+    const baseUrl = `${owner.use(await startScriptedModel()).url}/v1`;
     await api('/agents', {
       name: 'planner',
       namespace: NAMESPACE,
