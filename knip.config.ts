@@ -13,7 +13,7 @@ export default {
     'tests/gateway/{odd-server,everything-on-http,conformance-client}.ts',
     'tests/security/canned-peer.ts',
     '{bench,soak}/programs/*.ts',
-    'tests/support/{agents/scripted-agent.ts,real-agent-host.ts,desktop-tray-spy.cts}',
+    'tests/support/{agents/start.js,real-agent-host.ts,desktop-tray-spy.cts}',
   ],
   // Run by scripts/tasks.ts, and by the gateway's tests.
   ignoreDependencies: ['svelte-check', /^@modelcontextprotocol\/(conformance|server-.+)$/],

@@ -1,21 +1,39 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pass } from 'node:timers/promises';
-import { describe, expect, test, vi } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { script } from '../support/scripted-model.ts';
 import { VENDORS } from './expectations.ts';
 import { useRealFleet } from './sessions.ts';
 
 /** Past the 60 s after which some agents give up on a hook or a request. */
 const LONG_HOLD_MS = 65_000;
+const TIMEOUT_MS = 240_000;
 
-vi.setConfig({ testTimeout: 240_000 });
+vi.setConfig({ testTimeout: TIMEOUT_MS });
 
 const start = useRealFleet({
   ...Object.fromEntries(VENDORS.map(([preset]) => [preset, { preset, approval: 'full' }])),
   ...Object.fromEntries(VENDORS.map(([preset]) => [`${preset}-asking`, { preset }])),
   child: { preset: 'codex', approval: 'read-only' },
 });
+
+async function beginLongHolds() {
+  const prompt = script({ shell: 'echo once >> held' }, { shell: 'touch next' });
+  const waiting = await Promise.all(
+    VENDORS.map(async ([vendor]) => {
+      const session = await start(vendor, () => prompt);
+      return { session, before: await session.holds({ command: 'echo once >> held' }) };
+    }),
+  );
+  return { waiting, over: pass(LONG_HOLD_MS) };
+}
+
+// For the last test, whose minute passes while the others run.
+let longHolds: Awaited<ReturnType<typeof beginLongHolds>>;
+beforeAll(async () => {
+  longHolds = await beginLongHolds();
+}, TIMEOUT_MS);
 
 describe.each(VENDORS)('%s', (vendor, { read, search, subagent, subagentOff, cost }) => {
   test('a step runs one call and no more, and spawn_agent is held once', async () => {
@@ -131,15 +149,8 @@ describe.each(VENDORS)('%s', (vendor, { read, search, subagent, subagentOff, cos
 });
 
 test('a hold of over a minute lets nothing through, and a step then runs that call once', async () => {
-  const prompt = script({ shell: 'echo once >> held' }, { shell: 'touch next' });
-  const waiting = await Promise.all(
-    VENDORS.map(async ([vendor]) => {
-      const session = await start(vendor, () => prompt);
-      return { session, before: await session.holds({ command: 'echo once >> held' }) };
-    }),
-  );
-  await pass(LONG_HOLD_MS);
-  for (const { session, before } of waiting) {
+  await longHolds.over;
+  for (const { session, before } of longHolds.waiting) {
     expect(await session.view()).toMatchObject({ state: 'paused', calls: 0, held: before.held });
     expect(session.files()).toEqual([]);
     await session.control('step');

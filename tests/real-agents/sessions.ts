@@ -1,6 +1,6 @@
 import { mkdtempSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, vi } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, vi } from 'vitest';
 import type { SessionView, TranscriptEntry } from '../../src-main/api/views.ts';
 import type { RealAgents } from '../support/real-agent-vendors.ts';
 import { INSTALL_TIMEOUT_MS, startRealFleet, type RealFleet } from '../support/real-agent.ts';
@@ -15,9 +15,12 @@ export function useRealFleet(agents: RealAgents) {
   beforeAll(async () => {
     fleet = await startRealFleet(agents);
   }, INSTALL_TIMEOUT_MS);
-  afterEach(() =>
-    Promise.all(started.splice(0).map((id) => fleet.api('POST', `/sessions/${id}/cancel`, {}))),
-  );
+  const cancel = (id: string) => fleet.api('POST', `/sessions/${id}/cancel`, {});
+  // A test's sessions end with it. Those that were started before all tests end with the fleet.
+  beforeEach(() => {
+    const earlier = started.length;
+    return () => Promise.all(started.splice(earlier).map(cancel));
+  });
   afterAll(() => fleet.stop());
 
   return async (agent: string, promptIn: (cwd: string) => string, request = {}) => {
