@@ -33,34 +33,56 @@ export interface Occasion {
   readonly paths: readonly string[];
 }
 
-export function isHit(breakpoint: Breakpoint, occasion: Occasion): boolean {
-  const { session, agent, kind, path, command } = breakpoint;
+const compiledGlobs = new WeakMap<Breakpoint, picomatch.Matcher>();
+
+/** A needless stop is better than a missed one, so a glob that cannot be judged in time is hit. */
+export function firstHit(
+  breakpoints: readonly Breakpoint[],
+  occasion: Occasion,
+): Breakpoint | undefined {
+  const candidates = breakpoints.filter((breakpoint) => fitsButForPath(breakpoint, occasion));
+  let [current] = candidates;
+  if (current?.path === undefined) return current;
+  try {
+    // One limit for all, as setting one costs more than matching many globs.
+    return withTimeLimit(MAX_MATCH_MS, () => {
+      const paths = pathsIn(occasion);
+      return candidates.find((candidate) => touches((current = candidate), paths));
+    });
+  } catch {
+    return current;
+  }
+}
+
+function fitsButForPath(
+  { session, agent, kind, command }: Breakpoint,
+  occasion: Occasion,
+): boolean {
   const { call } = occasion;
   const runs = call.command ?? call.tool;
   return (
     (session === undefined || session === occasion.session) &&
     (agent === undefined || occasion.agentNames.includes(agent)) &&
     (kind === undefined || kind === call.kind) &&
-    (path === undefined || mayTouch(path, occasion)) &&
     (command === undefined || (runs !== undefined && contains(runs, command)))
   );
 }
 
-/** A needless stop is better than a missed one, so a glob that cannot be judged in time is hit. */
-function mayTouch(glob: string, occasion: Occasion): boolean {
-  try {
-    return withTimeLimit(MAX_MATCH_MS, () => touches(glob, occasion));
-  } catch {
-    return true;
-  }
-}
-
 /** A command's words count as paths too. */
-function touches(glob: string, { call, paths, folder }: Occasion): boolean {
-  const matches = picomatch(glob, { dot: true, nocase: true, basename: !glob.includes('/') });
+function pathsIn({ call, paths, folder }: Occasion): string[] {
   const words = call.command?.split(/[\s;&|<>()'"=]+/).filter(Boolean) ?? [];
   const named = [...call.paths, ...paths, ...words.map((word) => word.replace(/^\.\//, ''))];
-  return named.some((path) => matches(path) || matches(relative(folder, path)));
+  return [...new Set(named.flatMap((path) => [path, relative(folder, path)]))];
+}
+
+function touches(breakpoint: Breakpoint, paths: readonly string[]): boolean {
+  const { path: glob } = breakpoint;
+  if (glob === undefined) return true;
+  const matches =
+    compiledGlobs.get(breakpoint) ??
+    picomatch(glob, { dot: true, nocase: true, basename: !glob.includes('/') });
+  compiledGlobs.set(breakpoint, matches);
+  return paths.some((path) => matches(path));
 }
 
 /** No regular expression, so that no pattern can take long. */

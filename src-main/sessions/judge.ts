@@ -1,4 +1,4 @@
-import { isHit } from '../gate/breakpoint.ts';
+import { firstHit } from '../gate/breakpoint.ts';
 import type { Approval, Call } from '../gate/call.ts';
 import { namesOwnFiles } from '../gate/off-limits.ts';
 import { reachOf, type Reach } from '../gate/reach.ts';
@@ -63,7 +63,7 @@ export class Judge {
     const facts = {
       covers,
       writes: reach.effect === 'edits' || reach.effect === 'anything',
-      breakpoint: orders.breakpoints.find((breakpoint) => isHit(breakpoint, occasion))?.id,
+      breakpoint: firstHit(orders.breakpoints, occasion)?.id,
     };
     if (agent.guest) {
       const granted = this.#isGranted(covers, this.#approval === 'read-only');

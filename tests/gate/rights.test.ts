@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isHit } from '../../src-main/gate/breakpoint.ts';
+import { firstHit } from '../../src-main/gate/breakpoint.ts';
 import type { Approval, Call } from '../../src-main/gate/call.ts';
 import { operandsIfHarmless } from '../../src-main/gate/harmless.ts';
 import { reachOf } from '../../src-main/gate/reach.ts';
@@ -137,13 +137,24 @@ test.each([
   [{ agent: 'coder', kind: 'edit' }, false],
   [{ session: 'another' }, false],
 ] as const)('the breakpoint %j is hit: %s', (condition, expected) => {
-  const call = callOf({ command: 'touch ./src/a.ts && git push --force' });
-  const occasion = {
-    session: 's',
-    agentNames: ['coder', 'local/coder'],
-    folder: '/work',
-    call,
-    paths: [],
-  };
-  expect(isHit({ id: 'b', ...condition }, occasion)).toBe(expected);
+  const occasion = occasionOf('touch ./src/a.ts && git push --force');
+  expect(firstHit([{ id: 'b', ...condition }], occasion) !== undefined).toBe(expected);
 });
+
+test.each([
+  ['a glob', { path: '*.ts' }, 'touch a.ts'],
+  ['one with no glob', { command: 'touch' }, 'touch b'],
+  ['a glob that takes too long', { path: `${'*a'.repeat(12)}b` }, `touch ${'a'.repeat(200)}`],
+])('among several breakpoints, the first that is hit counts: %s', (_, condition, command) => {
+  const breakpoints = [
+    { id: 'missed', path: '*.md' },
+    { id: 'first', ...condition },
+    { id: 'later', kind: 'shell' as const },
+  ];
+  expect(firstHit(breakpoints, occasionOf(command))?.id).toBe('first');
+});
+
+function occasionOf(command: string) {
+  const agentNames = ['coder', 'local/coder'];
+  return { session: 's', agentNames, folder: '/work', call: callOf({ command }), paths: [] };
+}
