@@ -40,14 +40,13 @@ export class StandingOrders {
   }
 
   async addBreakpoint(condition: Omit<Breakpoint, 'id'>): Promise<Breakpoint> {
-    if (this.breakpoints.length >= MAX_BREAKPOINTS) {
-      throw new Refusal('saturated', `There are ${MAX_BREAKPOINTS} breakpoints already.`);
-    }
     const breakpoint = { ...condition, id: newId() };
-    await this.#update((orders) => ({
-      ...orders,
-      breakpoints: [...orders.breakpoints, breakpoint],
-    }));
+    await this.#update((orders) => {
+      if (orders.breakpoints.length >= MAX_BREAKPOINTS) {
+        throw new Refusal('saturated', `There are ${MAX_BREAKPOINTS} breakpoints already.`);
+      }
+      return { ...orders, breakpoints: [...orders.breakpoints, breakpoint] };
+    });
     return breakpoint;
   }
 

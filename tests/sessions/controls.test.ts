@@ -199,3 +199,11 @@ describe('cancel', () => {
     expect(await sessions.get({ id: second.id })).toMatchObject({ state: 'cancelled', turns: 0 });
   });
 });
+
+test('breakpoints that are added at once stop at their limit', async () => {
+  const { rest } = await startTestFleet();
+  const adding = Array.from({ length: 201 }, () => rest('POST', '/breakpoints', { kind: 'edit' }));
+  const refused = (await Promise.all(adding)).filter(({ status }) => status >= 400);
+  expect(JSON.stringify(refused)).toContain('There are 200 breakpoints already.');
+  expect((await rest('GET', '/breakpoints')).body.items).toHaveLength(200);
+});
