@@ -37,6 +37,11 @@ test('run streams the answer once, from a prompt on stdin, and history keeps it'
   expect(await fleet.ok('export', id)).toContain('### Result');
 });
 
+test('a prompt past the limit of stdin is refused', async () => {
+  const input = 'x'.repeat(2 * 2 ** 20 + 1);
+  expect(await fleet.run(['run', 'coder'], { input })).toEqual(refusal('limit of 2097152 bytes'));
+});
+
 test('a failure is the exit code, and Ctrl-C cancels the run that it started', async () => {
   const failed = await fleet.run(['run', 'coder', 'fail 1 boom', '--json']);
   expect([failed.code, JSON.parse(failed.stdout)]).toMatchObject([1, { status: 'failed' }]);

@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { temporaryFolder } from '../support/folder.ts';
 import { listen, programOf, startGateway } from './harness.ts';
 
-/** docs/mcp-servers.md says why the others do not apply. */
+/** docs/tested.md says why the others do not apply. */
 const SERVER_SCENARIOS = [
   'server-initialize',
   'ping',

@@ -6,7 +6,6 @@ import type { ServerResponse } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { json } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { homeAt } from '../../src-main/base/home.ts';
 import { packageRoot } from '../../src-main/base/programs.ts';
@@ -15,8 +14,9 @@ import { listen } from '../gateway/harness.ts';
 import { scriptedAgentCommand } from '../support/agents/index.ts';
 import { DialIn, registration } from '../support/dial-in.ts';
 import { ADMIN_KEY } from '../support/fleet.ts';
+import { temporaryFolder } from '../support/folder.ts';
 import { AGENTS, settingsWith } from '../wire/plane.ts';
-import { cannedPeer, USUAL } from './peers.ts';
+import { cannedPeer, mcpOverHttp, USUAL } from './peers.ts';
 
 const HEAP_MIB = 256;
 const MIB = 2 ** 20;
@@ -129,6 +129,10 @@ describe('HTTP', () => {
     expect(await send('POST', `/api/${path}`, body)).toMatch(new RegExp(`^${refusal}`));
   });
 
+  test('the length of a list', async () => {
+    expect(await send('GET', '/api/delegations?limit=1001')).toMatch(/^400 .*1000/);
+  });
+
   test('a secret and a webhook', async () => {
     expect(await send('PUT', '/api/secrets/a', { value: 'x'.repeat(16_385) })).toMatch(/^400 .*16/);
     const hook = { source: 'webhook', secret: '${secret:a}', target: { name: 'prod/w1' } };
@@ -179,6 +183,17 @@ test('calls at once on /mcp', async () => {
   await Promise.all(calls);
 });
 
+test('streams on /mcp', async () => {
+  const closing = new AbortController();
+  onTestFinished(() => closing.abort());
+  const headers = { authorization: `Bearer ${AGENTS.boss.key}`, accept: 'text/event-stream' };
+  const open = () => fetch(`${url}/mcp`, { headers, signal: AbortSignal.any([closing.signal]) });
+  const answers = await Promise.all(Array.from({ length: 1025 }, open));
+  const refused = answers.filter(({ ok }) => !ok);
+  expect(refused.map(({ status }) => status)).toEqual([503]);
+  expect(await refused[0]!.text()).toContain('limit of 1024 streams');
+});
+
 describe('files', () => {
   const laughs = Array.from(
     { length: 12 },
@@ -217,6 +232,13 @@ describe('local agents', () => {
 
   test("the rate of an agent's output", async () => {
     await reads(await runAgent({ command: scriptedAgentCommand }, 'flood')).toContain('flooded');
+  });
+
+  test("the length of a turn's answer", async () => {
+    const SCRIPT_FILE = join(await temporaryFolder(), 'script');
+    writeFileSync(SCRIPT_FILE, `say ${'x'.repeat(MIB)}\n`.repeat(17));
+    const session = await runAgent({ command: scriptedAgentCommand, env: { SCRIPT_FILE } });
+    await reads(session).toContain(`answer is over ${16 * MIB} characters`);
   });
 
   test('a glob that would take hours stops the call', async () => {
@@ -269,26 +291,39 @@ describe('servers', () => {
 
   test('an MCP server whose announcement has no end', async () => {
     const hungUp = Promise.withResolvers();
-    const address = await listen((request, response) => {
-      if (request.method === 'GET') {
-        flood(response.on('close', hungUp.resolve), 'text/event-stream', 'data: ');
-        return;
-      }
-      void json(request).then((body) => {
-        const { id, method } = body as { id?: number; method: string };
-        const result = method === 'initialize' ? USUAL.mcp.initialize : undefined;
-        const answer = { result: result ?? { ...USUAL.mcp['tools/list'], content: [] } };
-        if (method === 'server/discover') response.writeHead(400).end();
-        else if (id === undefined) response.writeHead(202).end();
-        else
-          response
-            .setHeader('content-type', 'application/json')
-            .end(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
-      });
-    });
+    const address = await mcpOverHttp(
+      () => ({ ...USUAL.mcp['tools/list'], content: [] }),
+      (response) => flood(response.on('close', hungUp.resolve), 'text/event-stream', 'data: '),
+    );
     const name = await addServer({ url: address });
     expect(await callTool(`${name}__tool`, '{}')).toContain('"content":[]');
     await hungUp.promise;
+  });
+
+  test('an MCP server whose list of tools has no last page', async () => {
+    let pages = 0;
+    const address = await mcpOverHttp(() => ({ tools: [], nextCursor: `${++pages}` }));
+    expect(await callTool(`${await addServer({ url: address })}__tool`, '{}')).toContain('(64)');
+  });
+
+  test('a search of the tools', async () => {
+    const tools = Object.keys(labels(100)).map(tool);
+    await addServer({ command: (await cannedPeer('mcp', { 'tools/list': { tools } })).command });
+    const search = (input: object) => callTool('search_tools', JSON.stringify(input));
+    await expect.poll(() => search({ query: 'x'.repeat(501) })).toContain('<=500');
+    expect(await search({ query: 'x', limit: 51 })).toContain('<=50');
+  });
+
+  test("an A2A card's skills, and the id of one", async () => {
+    const { card, url: address } = await startAgent();
+    const skill = card.skills[0]!;
+    card.skills = ['x'.repeat(129), 'short'].map((id) => ({ ...skill, id }));
+    await add('a2a-endpoints', { trust: 'trusted', url: address });
+    await reads('lobby').toContain('"labels":{"skill":"short","skills":"short"}');
+
+    card.skills = Object.keys(labels(501)).map((id) => ({ ...skill, id }));
+    const name = await add('a2a-endpoints', { trust: 'trusted', url: address });
+    await reads(`a2a-endpoints/${name}`).toContain('limit of 500 skills');
   });
 
   test('an A2A card that has no end', async () => {

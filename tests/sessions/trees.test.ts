@@ -26,6 +26,19 @@ describe('outcomes', () => {
     expect(await sessionsOf('coder')).toMatchObject([{ state: 'completed', turns: 2, parent: id }]);
   });
 
+  test("a child's message is refused if it is too long, or if too many are unread", async () => {
+    const { run, child, operator } = await family({ boss: FULL, coder: FULL });
+    const tell = (message: string) => tool('message_parent', { message });
+    const steps = [tell('x'.repeat(65_537)), ...Array<string>(101).fill(tell('news'))];
+    await run([spawn('coder', steps.join('\n'), { async: true }), 'think-until never']);
+    const { delegation: id = '' } = await child('coder', 'completed');
+    const answers = (await operator.delegations.get({ id })).result!.split('\n');
+    expect(answers.filter((answer) => answer.includes('"error"'))).toEqual([
+      expect.stringContaining('65536 bytes at most'),
+      expect.stringContaining('100 unread messages'),
+    ]);
+  });
+
   test('a time budget ends the child with a timeout', async () => {
     const { run, answerOf } = await family({ boss: FULL, coder: FULL });
     const id = await run([spawn('coder', 'think-until never', { deadline_secs: 1 })]);
