@@ -10,15 +10,17 @@ export const expectText = (where: Locator, text: string) =>
 
 /** Playwright's own click would wait until the row takes the pointer again. A person's does not. */
 export async function expectClickableWhileScrolling(scroller: Locator, row: Locator) {
-  const pointerEvents = await scroller.evaluate(
+  const whileListIgnoresPointer = await scroller.evaluate(
     async (element, target) => {
-      element.scrollTop -= 1;
-      for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+      while (!target.closest('[style*="pointer-events: none"]')) {
+        element.scrollTop -= 1;
+        await new Promise(requestAnimationFrame);
+      }
       return getComputedStyle(target).pointerEvents;
     },
     await row.elementHandle(),
   );
-  expect(pointerEvents).toBe('auto');
+  expect(whileListIgnoresPointer).toBe('auto');
 }
 
 /** Finds the parts of the window by role. The page is asked for late, as a hook may open it. */

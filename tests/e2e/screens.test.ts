@@ -179,22 +179,29 @@ describe('a session', () => {
   });
 
   it('follows the end of a long transcript, until the person scrolls up', async () => {
-    const calls = Array.from({ length: 300 }, (_, index) => {
+    const calls = Array.from({ length: 310 }, (_, index) => {
       const call = { toolCallId: `c${index}`, title: `Call ${index}`, status: 'completed' };
       return `send ${JSON.stringify({ sessionUpdate: 'tool_call', ...call })}`;
     });
-    await start(calls);
+    const pathOf = await start(calls.toSpliced(300, 0, 'think-until cue'));
     const transcript = region('Transcript');
     await transcript.getByRole('button', { name: 'Call 299' }).waitFor();
     expect(await transcript.getByRole('button').count()).toBeLessThan(100);
     expect(await transcript.evaluate((element) => element.scrollHeight)).toBeLessThan(50_000);
+
+    // So small a turn leaves the view within what counts as its end.
+    await transcript.hover();
+    await page.mouse.wheel(0, -10);
+    writeFileSync(pathOf('cue'), '');
+    await expectState('Idle');
+    await button('Latest').waitFor();
 
     await transcript.press('Home');
     await expect.poll(() => transcript.evaluate((element) => element.scrollTop)).toBe(0);
     await button('Latest').click();
     await expectClickableWhileScrolling(
       transcript,
-      transcript.getByRole('button', { name: 'Call 299' }),
+      transcript.getByRole('button', { name: 'Call 309' }),
     );
   });
 
