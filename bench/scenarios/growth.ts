@@ -5,6 +5,7 @@ import { CHANNELS } from './growth/channels.ts';
 import { CONTENT } from './growth/content.ts';
 import type { Feature, Round } from './growth/feature.ts';
 import { startFleet } from './growth/fleet.ts';
+import { GATE } from './growth/gate.ts';
 import { LISTS } from './growth/lists.ts';
 import { WORK } from './growth/work.ts';
 import type { Effort, Row, Scenario } from './scenario.ts';
@@ -13,7 +14,7 @@ const GROWTH = 10;
 /** A quick round is repeated for this share of the effort's seconds. */
 const SHARE = 0.05;
 
-const FEATURES = [...AGENTS, ...WORK, ...CHANNELS, ...LISTS, ...CONTENT];
+const FEATURES = [...AGENTS, ...WORK, ...GATE, ...CHANNELS, ...LISTS, ...CONTENT];
 
 export const growth: readonly Scenario[] = FEATURES.map((feature) => ({
   title: `Growth: ${feature.title(feature.usual * GROWTH)}`,

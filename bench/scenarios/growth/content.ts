@@ -38,7 +38,7 @@ const thread: Feature = {
   usual: 20,
   async prepare(start, size) {
     const entries = { 'agents/coder': { command: scriptedAgentCommand } };
-    const { folder, api, ended, show, leave, press } = await start({ entries, window: true });
+    const { folder, api, cli, ended, show, leave, press } = await start({ entries, window: true });
     let edits = 0;
     const editAllIn = async (root: string): Promise<void> => {
       edits++;
@@ -60,6 +60,9 @@ const thread: Feature = {
       await editAllIn(cwd);
       await time('changes, REST', () => holding(last, api(`${path}/changes`)));
       await time('merge, REST', () => holding(last, api(`${path}/merge`, {})));
+      await editAllIn(cwd);
+      await time('changes, CLI', () => holding(last, cli('threads', 'diff', own)));
+      await time('merge, CLI', () => holding(last, cli('threads', 'merge', own)));
       await editAllIn(cwd);
       await time('changes, window', () => show(route, `Edit ${edits} of`));
       await time('merge, window', async () => {

@@ -40,6 +40,7 @@ interface Window {
   readonly leave: () => Promise<unknown>;
   readonly press: (button: string) => Promise<void>;
   readonly fill: (field: string, text: string) => Promise<void>;
+  readonly search: (words: string) => Promise<void>;
   readonly choose: (field: string, option: string) => Promise<unknown>;
   /** Presses a button on the Wiring screen, and waits until its run shows as completed. */
   readonly runs: (button: string) => Promise<unknown>;
@@ -101,6 +102,7 @@ function windowOn(page: () => Page): Window {
     show: (route, text) => sees({ route, text }),
     leave: () => sees({ route: 'keys', text: 'Secrets' }),
     fill: (name, text) => page().getByRole('textbox', { name }).fill(text),
+    search: (words) => page().getByRole('searchbox').fill(words),
     choose: (name, option) => page().getByRole('combobox', { name }).selectOption(option),
     runs: (button) =>
       Promise.all([sees({ text: 'Completed', within: NEWEST_RUN, anew: true }), press(button)]),

@@ -1,4 +1,7 @@
 // Features that grow with how much the fleet has.
+import { randomUUID } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { SessionView } from '../../../src-main/api/views.ts';
 import { scriptedAgentCommand as command } from '../../../tests/support/agents/index.ts';
 import { connectAgents } from '../../contestants/primary.ts';
@@ -43,12 +46,15 @@ const registry: Feature = {
   usual: 50,
   async prepare(start, size) {
     const entries = entriesOf('agents/agent', size, { command });
-    const { api, show, leave } = await start({ entries, window: true });
+    const { folder, api, cli, show, leave } = await start({ entries, window: true });
+    const file = join(folder, 'typed.yaml');
     let added = 0;
     return async (time) => {
       await leave();
       await time('list, REST', () => holding(`agent${size - 1}`, api('/agents')));
       await time('one write, REST', () => api('/agents', { name: `new${++added}`, command }));
+      await writeFile(file, JSON.stringify({ name: `typed${added}`, command }));
+      await time('one write, CLI', () => cli('registry', 'put', 'agents', file));
       await time('list, window', () => show('console/agents', 'agent0'));
     };
   },
@@ -131,4 +137,56 @@ const gateway: Feature = {
   },
 };
 
-export const LISTS: readonly Feature[] = [roster, registry, schedules, waiting, gateway];
+const keys: Feature = {
+  title: (size) => `${size} keys and ${size} secrets`,
+  usual: 10,
+  async prepare(start, size) {
+    const { api, cli, show } = await start({ window: true });
+    const store = (name: string): Promise<unknown> =>
+      api(`/secrets/${name}`, { value: randomUUID() }, 'PUT');
+    for (const name of numbered('holder', size)) {
+      await api('/keys', { name, type: 'worker' });
+      await store(name);
+    }
+    const last = `holder${size - 1}`;
+    return async (time) => {
+      await show('inbox', 'Inbox');
+      await time('list, REST', () => holding(last, api('/keys')));
+      await time('list, CLI', () => holding(last, cli('keys', 'list')));
+      await time('rotate a key, REST', () => api(`/keys/local/${last}/rotate`, {}));
+      await time('rotate a key, CLI', () => cli('keys', 'rotate', last));
+      await time('store a secret, REST', () => store(last));
+      await time('list, window', () => show('keys', `\${secret:${last}}`));
+    };
+  },
+};
+
+const history: Feature = {
+  title: (size) => `A search of ${size} runs`,
+  usual: 200,
+  async prepare(start, size) {
+    const { owner, address, api, cli, show, sees, search, leave } = await start({ window: true });
+    const ask = await connectAgents(owner, address);
+    for (const prompt of ['Feed the zebra.', ...numbered('Task ', size - 1)]) await ask(prompt);
+    const found = { text: 'Feed the zebra.' };
+    return async (time) => {
+      await leave();
+      await time('REST', () => holding(found.text, api('/delegations?q=zebra')));
+      await time('CLI', () => holding(found.text, cli('history', 'zebra')));
+      await show('history', 'run');
+      await search('');
+      await sees({ text: `Task ${size - 2}` });
+      await time('window', () => Promise.all([sees(found), search('zebra')]));
+    };
+  },
+};
+
+export const LISTS: readonly Feature[] = [
+  roster,
+  registry,
+  schedules,
+  waiting,
+  gateway,
+  keys,
+  history,
+];

@@ -8,6 +8,7 @@ import { CAPACITY, Peer } from '../../peer.ts';
 import { holding, numbered, poll, type Feature, type Items } from './feature.ts';
 
 const GIVERS = 16;
+const NO_WORK = 'No work is in flight.';
 const target = { name: 'worker' };
 
 async function give(api: Api, count: number): Promise<void> {
@@ -51,7 +52,7 @@ const guests: Feature = {
   title: (size) => `${size} tasks of workers with checkpoints`,
   usual: 40,
   async prepare(start, size) {
-    const { address, api } = await start();
+    const { address, api, cli, press, sees } = await start({ window: true });
     for (let room = 0; room < size; room += CAPACITY) {
       const worker = await Peer.dial(address, 'worker', {}, ['flotilla/checkpoint']);
       worker.onFrame(({ id, method }) => {
@@ -64,6 +65,20 @@ const guests: Feature = {
       await holding('"guest":true', api('/sessions'));
       await time('resume all, REST', () => api('/resume-all', {}));
       await time('cancel all, REST', () => holding('"liveWork":0', api('/cancel-all', {})));
+
+      await give(api, size);
+      await time('pause all, CLI', () => cli('pause', '--all'));
+      await time('resume all, CLI', () => cli('resume', '--all'));
+      await time('cancel all, CLI', () => cli('cancel', '--all'));
+      await holding('"liveWork":0', api('/status'));
+
+      await give(api, size);
+      const pressUntil = (button: string, text: string): Promise<unknown> =>
+        Promise.all([sees({ text }), press(button)]);
+      await time('pause all, window', () => pressUntil('Pause all', 'Resume all'));
+      await time('resume all, window', () => pressUntil('Resume all', 'Pause all'));
+      await press('Cancel all…');
+      await time('cancel all, window', () => pressUntil('Cancel all', NO_WORK));
     };
   },
 };
@@ -74,7 +89,8 @@ const tree: Feature = {
   async prepare(start, size) {
     const limits = { fanOut: size, sessions: size + 1 };
     const agent = { command, approval: 'full', maxSessions: size + 1, limits };
-    const { folder, api } = await start({ entries: { 'agents/hand': agent } });
+    const entries = { 'agents/hand': agent };
+    const { folder, api, cli, press, show, leave } = await start({ entries, window: true });
     const cue = join(folder, 'cue');
     // A session is paused only once its next call is held.
     const think = `think-until ${cue}\nshell true`;
@@ -90,19 +106,34 @@ const tree: Feature = {
         () => api<Items<SessionView>>('/sessions'),
         ({ items }) => items.filter((it) => it.live && it.parent && holds(it)).length === size,
       );
+    const ways: Record<string, (control: 'pause' | 'cancel', id: string) => Promise<unknown>> = {
+      REST: (control, id) => api(`/sessions/${id}/${control}`, {}),
+      CLI: cli,
+      window: (control) => press(control === 'pause' ? 'Pause' : 'Cancel tree'),
+    };
     return async (time) => {
-      let root = '';
-      await rm(cue, { force: true });
-      await time('spawn, MCP', async () => {
-        root = `/sessions/${(await api<SessionView>('/sessions', { agent: 'hand', prompt })).id}`;
-        await children(({ calls }) => calls > 0);
-      });
-      await time('pause, REST', async () => {
-        await api(`${root}/pause`, {});
-        await writeFile(cue, '');
-        await children(({ state }) => state === 'paused');
-      });
-      await time('cancel, REST', () => holding('"cancelled"', api(`${root}/cancel`, {})));
+      for (const [way, give] of Object.entries(ways)) {
+        let id = '';
+        const root = (holds: (session: SessionView) => boolean): Promise<unknown> =>
+          poll(() => api<SessionView>(`/sessions/${id}`), holds);
+        await rm(cue, { force: true });
+        await leave();
+        await time('spawn, MCP', async () => {
+          ({ id } = await api<SessionView>('/sessions', { agent: 'hand', prompt }));
+          await children(({ calls }) => calls > 0);
+        });
+        if (way === 'window') await show(`sessions/${id}`, 'Cancel tree');
+        await time(`pause, ${way}`, async () => {
+          await give('pause', id);
+          await root(({ state }) => state !== 'running');
+          await writeFile(cue, '');
+          await children(({ state }) => state === 'paused');
+        });
+        await time(`cancel, ${way}`, async () => {
+          await give('cancel', id);
+          await root(({ state }) => state === 'cancelled');
+        });
+      }
     };
   },
 };
