@@ -9,6 +9,7 @@ import { holding, numbered, poll, type Feature, type Items } from './feature.ts'
 
 const GIVERS = 16;
 const NO_WORK = 'No work is in flight.';
+const STATE = '[aria-label="State"]';
 const target = { name: 'worker' };
 
 async function give(api: Api, count: number): Promise<void> {
@@ -90,7 +91,7 @@ const tree: Feature = {
     const limits = { fanOut: size, sessions: size + 1 };
     const agent = { command, approval: 'full', maxSessions: size + 1, limits };
     const entries = { 'agents/hand': agent };
-    const { folder, api, cli, press, show, leave } = await start({ entries, window: true });
+    const { folder, api, cli, press, sees, show, leave } = await start({ entries, window: true });
     const cue = join(folder, 'cue');
     // A session is paused only once its next call is held.
     const think = `think-until ${cue}\nshell true`;
@@ -116,6 +117,9 @@ const tree: Feature = {
         let id = '';
         const root = (holds: (session: SessionView) => boolean): Promise<unknown> =>
           poll(() => api<SessionView>(`/sessions/${id}`), holds);
+        const shown = async (text: string): Promise<void> => {
+          if (way === 'window') await sees({ text, within: STATE });
+        };
         await rm(cue, { force: true });
         await leave();
         await time('spawn, MCP', async () => {
@@ -128,10 +132,12 @@ const tree: Feature = {
           await root(({ state }) => state !== 'running');
           await writeFile(cue, '');
           await children(({ state }) => state === 'paused');
+          await shown('Paused');
         });
         await time(`cancel, ${way}`, async () => {
           await give('cancel', id);
           await root(({ state }) => state === 'cancelled');
+          await shown('Cancelled');
         });
       }
     };
