@@ -3,7 +3,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte';
 import { defineConfig } from 'electron-vite';
 import { PROGRAMS } from './src-main/base/programs.ts';
 
-// The oldest runtime that Flotilla runs on is Electron 41.
+// The build also runs in Electron 41, which stands in where the download fails, and has Node 24.
 const NODE_TARGET = 'node24';
 const BROWSER_TARGET = 'chrome146';
 

@@ -3,7 +3,7 @@ import type { KnipConfig } from 'knip';
 export default {
   // Programs that are started by their path. Knip finds the rest in the tools' own configuration.
   entry: [
-    'scripts/{tasks,draw-icons,screenshot,pin-adapter}.ts',
+    'scripts/{draw-icons,screenshot,pin-adapter}.ts',
     'src-client/index.ts',
     'scripts/packaging/pack.ts',
     'bin/packaged/main.js',
@@ -24,11 +24,9 @@ export default {
     'mount',
     'umount',
     'prlimit',
-    'openssl',
     'dpkg',
     'dpkg-query',
     'secret-tool',
-    'Xvfb',
     'trayer',
     'unshare',
     'dunst',

@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { relay } from '../bin/bootstrap/relay.js';
+import { relay } from '../src-main/cli/relay.ts';
+
+/** One Ctrl-C may arrive from the terminal, again from npm, and again from run.ts's check. */
+const ECHO_MS = 1000;
 
 /** A step has failed and has said why; the task ends with the same code. */
 export class StepFailed extends Error {
@@ -13,7 +16,7 @@ export class StepFailed extends Error {
 }
 
 export async function run(program: string, ...args: string[]): Promise<void> {
-  const exitCode = await relay(program, args);
+  const exitCode = await relay(program, args, { echoMs: ECHO_MS });
   if (exitCode !== 0) throw new StepFailed(exitCode);
 }
 

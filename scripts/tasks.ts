@@ -1,10 +1,7 @@
 // What each npm script does. It may run before any dependency is installed, so it imports none.
-import { delimiter, dirname, join } from 'node:path';
-import { Refusal } from '../src-main/base/refusal.ts';
 import { hasDisplay } from '../src-main/cli/display.ts';
 import { electronProgram } from '../src-main/cli/electron-runtime.ts';
-import { installDependencies } from './dependencies.ts';
-import { node, StepFailed, tool } from './steps.ts';
+import { node, tool } from './steps.ts';
 import { APP_PACKAGES, installSystemPackages, TEST_PACKAGES } from './system-packages.ts';
 
 type Task = (...args: string[]) => Promise<void>;
@@ -75,7 +72,7 @@ const check: Task = async () => {
 const format: Task = () => tool('prettier', 'prettier', '--write', '--log-level', 'warn', '.');
 const icons: Task = () => node('scripts/draw-icons.ts');
 
-const TASKS: Partial<Record<string, Task>> = {
+export const TASKS: Partial<Record<string, Task>> = {
   start,
   build,
   test,
@@ -90,19 +87,3 @@ const TASKS: Partial<Record<string, Task>> = {
   format,
   icons,
 };
-
-const [name = '', ...args] = process.argv.slice(2);
-process.chdir(join(import.meta.dirname, '..'));
-// Whatever a step starts as `node` must be this Node, not an older one.
-process.env.PATH = [dirname(process.execPath), process.env.PATH].join(delimiter);
-
-try {
-  const task = TASKS[name];
-  if (!task) throw new Refusal('invalid', `The tasks are: ${Object.keys(TASKS).join(', ')}`);
-  await installDependencies();
-  await task(...args);
-} catch (error) {
-  if (!(error instanceof StepFailed))
-    console.error(error instanceof Refusal ? error.message : error);
-  process.exitCode = error instanceof StepFailed ? error.exitCode : 1;
-}

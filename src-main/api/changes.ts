@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import type { Events } from '../base/bus.ts';
 import { sleep, type Clock } from '../base/clock.ts';
 import { answersWith } from './openapi.ts';
@@ -47,12 +48,14 @@ const TOPICS_OF = {
 } as const satisfies TopicsByEvent;
 
 export const changes = forOperator
-  .route({
-    method: 'GET',
-    path: '/changes',
-    summary: 'A stream that names what to read again',
-    spec: answersWith("Each event's data is a JSON list of topics.", 'text/event-stream'),
-  })
+  .meta(
+    openapi({
+      method: 'GET',
+      path: '/changes',
+      summary: 'A stream that names what to read again',
+      spec: answersWith("Each event's data is a JSON list of topics.", 'text/event-stream'),
+    }),
+  )
   .handler(({ context, signal }) => watch(context.parts, signal));
 
 /** Names pile up in a set, so a slow reader costs nothing. The first batch is empty. */

@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
 import type { DelegationPage, StoredDelegation } from '../history/views.ts';
@@ -13,7 +14,9 @@ import { control } from './sessions.ts';
 import { placeOf, targetSchema } from './targets.ts';
 
 const create = forOperator
-  .route({ method: 'POST', path: '/delegations', summary: 'Give work to any kind of agent' })
+  .meta(
+    openapi({ method: 'POST', path: '/delegations', summary: 'Give work to any kind of agent' }),
+  )
   .input(
     z.strictObject({
       target: targetSchema,
@@ -33,12 +36,14 @@ const create = forOperator
   });
 
 const get = forOperator
-  .route({ method: 'GET', path: '/delegations/{id}', summary: 'One delegation' })
+  .meta(openapi({ method: 'GET', path: '/delegations/{id}', summary: 'One delegation' }))
   .input(byId)
   .handler(({ context, input }) => recordFor(context.parts, input.id));
 
 const list = forOperator
-  .route({ method: 'GET', path: '/delegations', summary: 'Search delegations, newest first' })
+  .meta(
+    openapi({ method: 'GET', path: '/delegations', summary: 'Search delegations, newest first' }),
+  )
   .input(
     filterSchema.extend({
       limit: pageLimit(),
@@ -51,7 +56,7 @@ const list = forOperator
   });
 
 const again = forOperator
-  .route({ method: 'POST', path: '/delegations/{id}/again', summary: 'Start it afresh' })
+  .meta(openapi({ method: 'POST', path: '/delegations/{id}/again', summary: 'Start it afresh' }))
   .input(
     z.strictObject({
       id: z.string(),
@@ -65,7 +70,9 @@ const again = forOperator
   );
 
 const cancel = forOperator
-  .route({ method: 'POST', path: '/delegations/{id}/cancel', summary: 'Cancel a delegation' })
+  .meta(
+    openapi({ method: 'POST', path: '/delegations/{id}/cancel', summary: 'Cancel a delegation' }),
+  )
   .input(byId)
   .handler(async ({ context: { parts }, input: { id } }) => {
     const work = parts.router.get(id);
@@ -77,17 +84,19 @@ const cancel = forOperator
   });
 
 const pause = forOperator
-  .route({ method: 'POST', path: '/delegations/{id}/pause', summary: 'Hold its next call' })
+  .meta(openapi({ method: 'POST', path: '/delegations/{id}/pause', summary: 'Hold its next call' }))
   .input(byId)
   .handler(({ context, input }) => atGate(context.parts, input.id, family.pause));
 
 const resume = forOperator
-  .route({ method: 'POST', path: '/delegations/{id}/resume', summary: 'Lift its pause' })
+  .meta(openapi({ method: 'POST', path: '/delegations/{id}/resume', summary: 'Lift its pause' }))
   .input(byId)
   .handler(({ context, input }) => atGate(context.parts, input.id, family.resume));
 
 const step = forOperator
-  .route({ method: 'POST', path: '/delegations/{id}/step', summary: 'Let one call through' })
+  .meta(
+    openapi({ method: 'POST', path: '/delegations/{id}/step', summary: 'Let one call through' }),
+  )
   .input(byId)
   .handler(({ context, input }) => atGate(context.parts, input.id, family.step));
 

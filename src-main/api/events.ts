@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import { ancestorsOf, type Delegation } from '../plane/delegation.ts';
 import { onLobbyFacts, onOperatorFacts, type LobbyFact, type OperatorFact } from './facts.ts';
@@ -18,15 +19,17 @@ export type Fact = Unstamped & { readonly at: number };
 type Tell = (fact: Unstamped) => void;
 
 export const events = forAnyCaller
-  .route({
-    method: 'GET',
-    path: '/events',
-    summary: 'A live stream of what happens',
-    spec: answersWith(
-      "Each event's data is a JSON object with `type` and `at`.",
-      'text/event-stream',
-    ),
-  })
+  .meta(
+    openapi({
+      method: 'GET',
+      path: '/events',
+      summary: 'A live stream of what happens',
+      spec: answersWith(
+        "Each event's data is a JSON object with `type` and `at`.",
+        'text/event-stream',
+      ),
+    }),
+  )
   .input(
     z
       .object({

@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
 import type { AgentHealth, RunPage } from '../history/views.ts';
@@ -12,24 +13,34 @@ const MAX_EXPORTED_ENTRIES = 100_000;
 const MAX_EXPORTED_ROWS = 10_000;
 
 const health = forOperator
-  .route({ method: 'GET', path: '/history/health', summary: 'How each agent has been doing' })
+  .meta(
+    openapi({ method: 'GET', path: '/history/health', summary: 'How each agent has been doing' }),
+  )
   .input(z.object({ agent: z.string().optional() }))
   .handler(async ({ context: { parts }, input }): Promise<{ items: AgentHealth[] }> => ({
     items: await parts.history.health(input.agent),
   }));
 
 const run = forOperator
-  .route({ method: 'GET', path: '/history/runs/{id}', summary: "A delegation's tree, for replay" })
+  .meta(
+    openapi({
+      method: 'GET',
+      path: '/history/runs/{id}',
+      summary: "A delegation's tree, for replay",
+    }),
+  )
   .input(byId.extend({ after: z.coerce.number<number>().int().min(0).default(0) }))
   .handler(({ context, input }) => pageOf(context.parts, input.id, input.after, ENTRIES_PER_PAGE));
 
 const exportRun = forOperator
-  .route({
-    method: 'GET',
-    path: '/history/runs/{id}/export',
-    summary: 'A tree as a file',
-    spec: answersWith('The file.', 'text/markdown', 'application/json'),
-  })
+  .meta(
+    openapi({
+      method: 'GET',
+      path: '/history/runs/{id}/export',
+      summary: 'A tree as a file',
+      spec: answersWith('The file.', 'text/markdown', 'application/json'),
+    }),
+  )
   .input(byId.extend({ format: z.enum(['markdown', 'json']).default('markdown') }))
   .handler(async ({ context, input: { id, format } }): Promise<File> => {
     const page = await pageOf(context.parts, id, 0, MAX_EXPORTED_ENTRIES);
@@ -46,12 +57,14 @@ const exportRun = forOperator
   });
 
 const exportList = forOperator
-  .route({
-    method: 'GET',
-    path: '/history/export',
-    summary: 'The newest matches as CSV',
-    spec: answersWith('The file.', 'text/csv'),
-  })
+  .meta(
+    openapi({
+      method: 'GET',
+      path: '/history/export',
+      summary: 'The newest matches as CSV',
+      spec: answersWith('The file.', 'text/csv'),
+    }),
+  )
   .input(filterSchema)
   .handler(async ({ context, input }): Promise<File> => {
     const query = { ...input, limit: MAX_EXPORTED_ROWS, excerpts: true };

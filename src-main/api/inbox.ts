@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import { REMEMBER } from '../sessions/checkpoint.ts';
 import type { ApiParts } from './parts.ts';
@@ -7,11 +8,23 @@ import type { HeldCall, InboxItem, SessionView } from './views.ts';
 const MAX_NOTE_CHARS = 10_000;
 
 const list = forOperator
-  .route({ method: 'GET', path: '/inbox', summary: 'All that waits for the person, oldest first' })
+  .meta(
+    openapi({
+      method: 'GET',
+      path: '/inbox',
+      summary: 'All that waits for the person, oldest first',
+    }),
+  )
   .handler(({ context }): { items: InboxItem[] } => ({ items: inboxOf(context.parts) }));
 
 const decide = forOperator
-  .route({ method: 'POST', path: '/inbox/{id}', summary: 'Answer an item, or deny any held call' })
+  .meta(
+    openapi({
+      method: 'POST',
+      path: '/inbox/{id}',
+      summary: 'Answer an item, or deny any held call',
+    }),
+  )
   .input(
     byId.extend({
       decision: z.enum(['allow', 'deny']),

@@ -61,10 +61,12 @@ export function createApi(parts: ApiParts) {
     units.map((unit) => [unit, registryProcedures(unit)]),
   );
   const table = { ...procedures, registry };
+  // `agents` is only a typed name for `registry.agents`, with the same routes.
+  const openapi = describing({ ...table, agents: {} });
   return os
     .$context<{ readonly caller: Caller }>()
     .use(({ next }) => next({ context: { parts } }))
-    .router({ ...table, openapi: describing(table) });
+    .router({ ...table, openapi });
 }
 
 export type { Caller };

@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import { LOCAL_NAMESPACE, ROLES } from '../plane/identity.ts';
 import { mcpSetup, type McpSetup } from './mcp-setup.ts';
@@ -19,25 +20,37 @@ const identityName = z.object({ namespace: z.string(), name: z.string() });
 
 export const keys = {
   list: forOperator
-    .route({ method: 'GET', path: '/keys', summary: 'The identities that may dial in' })
+    .meta(openapi({ method: 'GET', path: '/keys', summary: 'The identities that may dial in' }))
     .handler(({ context }) => ({ items: context.parts.identities.list() })),
 
   create: forOperator
-    .route({ method: 'POST', path: '/keys', summary: 'Make an identity; its key is shown once' })
+    .meta(
+      openapi({
+        method: 'POST',
+        path: '/keys',
+        summary: 'Make an identity; its key is shown once',
+      }),
+    )
     .input(byName.extend({ namespace: z.string().default(LOCAL_NAMESPACE), type: z.enum(ROLES) }))
     .handler(async ({ context: { parts }, input }) =>
       issued(parts, await parts.identities.create(input)),
     ),
 
   rotate: forOperator
-    .route({ method: 'POST', path: '/keys/{namespace}/{name}/rotate', summary: 'Replace a key' })
+    .meta(
+      openapi({
+        method: 'POST',
+        path: '/keys/{namespace}/{name}/rotate',
+        summary: 'Replace a key',
+      }),
+    )
     .input(identityName)
     .handler(async ({ context: { parts }, input }) =>
       issued(parts, await parts.identities.rotate(input.namespace, input.name)),
     ),
 
   revoke: forOperator
-    .route({ method: 'DELETE', path: '/keys/{namespace}/{name}', summary: 'Revoke a key' })
+    .meta(openapi({ method: 'DELETE', path: '/keys/{namespace}/{name}', summary: 'Revoke a key' }))
     .input(identityName)
     .handler(async ({ context, input }) => {
       await context.parts.identities.revoke(input.namespace, input.name);
@@ -47,11 +60,11 @@ export const keys = {
 
 export const secrets = {
   list: forOperator
-    .route({ method: 'GET', path: '/secrets', summary: 'The names of the secrets' })
+    .meta(openapi({ method: 'GET', path: '/secrets', summary: 'The names of the secrets' }))
     .handler(({ context }) => ({ items: context.parts.secrets.names().map((name) => ({ name })) })),
 
   set: forOperator
-    .route({ method: 'PUT', path: '/secrets/{name}', summary: 'Store a secret' })
+    .meta(openapi({ method: 'PUT', path: '/secrets/{name}', summary: 'Store a secret' }))
     .input(byName.extend({ value: z.string().meta({ writeOnly: true }) }))
     .handler(async ({ context, input: { name, value } }) => {
       await context.parts.secrets.set(name, value);
@@ -59,7 +72,7 @@ export const secrets = {
     }),
 
   remove: forOperator
-    .route({ method: 'DELETE', path: '/secrets/{name}', summary: 'Remove a secret' })
+    .meta(openapi({ method: 'DELETE', path: '/secrets/{name}', summary: 'Remove a secret' }))
     .input(byName)
     .handler(async ({ context, input }) => {
       await context.parts.secrets.remove(input.name);

@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { excerpt } from '../base/truncate.ts';
 import { recordOf } from '../plane/delegation.ts';
 import type { Member } from '../plane/member.ts';
@@ -12,11 +13,19 @@ const RECENT_DELEGATIONS = 50;
 const MASKED_CHARS = 8192;
 
 export const lobby = forAnyCaller
-  .route({ method: 'GET', path: '/lobby', summary: 'Who is here, live work and recent events' })
+  .meta(
+    openapi({ method: 'GET', path: '/lobby', summary: 'Who is here, live work and recent events' }),
+  )
   .handler(({ context }): Lobby => lobbyFor(context.caller, context.parts));
 
 export const controlPlaneState = forOperator
-  .route({ method: 'GET', path: '/control-plane/state', summary: 'The whole fleet in one read' })
+  .meta(
+    openapi({
+      method: 'GET',
+      path: '/control-plane/state',
+      summary: 'The whole fleet in one read',
+    }),
+  )
   .handler(async ({ context: { parts, caller } }) => {
     const { roster, registries, history } = parts;
     const [health, recent, ...lists] = await Promise.all([

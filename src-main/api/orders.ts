@@ -1,14 +1,27 @@
+import { openapi } from '@orpc/openapi';
 import { conditionSchema } from '../gate/breakpoint.ts';
 import type { ApiParts } from './parts.ts';
 import { byId, forOperator, found } from './procedure.ts';
 
 export const breakpoints = {
   list: forOperator
-    .route({ method: 'GET', path: '/breakpoints', summary: 'Where sessions pause by themselves' })
+    .meta(
+      openapi({
+        method: 'GET',
+        path: '/breakpoints',
+        summary: 'Where sessions pause by themselves',
+      }),
+    )
     .handler(({ context }) => ({ items: context.parts.orders.breakpoints })),
 
   create: forOperator
-    .route({ method: 'POST', path: '/breakpoints', summary: 'Pause before the calls that match' })
+    .meta(
+      openapi({
+        method: 'POST',
+        path: '/breakpoints',
+        summary: 'Pause before the calls that match',
+      }),
+    )
     .input(conditionSchema)
     .handler(({ context: { parts }, input }) => {
       const { session } = input;
@@ -17,18 +30,18 @@ export const breakpoints = {
     }),
 
   remove: forOperator
-    .route({ method: 'DELETE', path: '/breakpoints/{id}', summary: 'Remove a breakpoint' })
+    .meta(openapi({ method: 'DELETE', path: '/breakpoints/{id}', summary: 'Remove a breakpoint' }))
     .input(byId)
     .handler(({ context, input }) => remove(context.parts, input.id, 'breakpoint')),
 };
 
 export const grants = {
   list: forOperator
-    .route({ method: 'GET', path: '/grants', summary: 'What is always allowed' })
+    .meta(openapi({ method: 'GET', path: '/grants', summary: 'What is always allowed' }))
     .handler(({ context }) => ({ items: context.parts.orders.grants })),
 
   remove: forOperator
-    .route({ method: 'DELETE', path: '/grants/{id}', summary: 'Ask about it again' })
+    .meta(openapi({ method: 'DELETE', path: '/grants/{id}', summary: 'Ask about it again' }))
     .input(byId)
     .handler(({ context, input }) => remove(context.parts, input.id, 'grant')),
 };

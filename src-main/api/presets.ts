@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
 import { PRESET_NAMES, PRESETS, type PresetName } from '../runtimes/acp/presets/index.ts';
@@ -19,15 +20,27 @@ type Entry = Readonly<Record<string, unknown>>;
 
 export const presets = {
   list: forOperator
-    .route({ method: 'GET', path: '/presets', summary: 'The vendors that Flotilla knows' })
+    .meta(openapi({ method: 'GET', path: '/presets', summary: 'The vendors that Flotilla knows' }))
     .handler(async ({ context }) => ({ items: await context.parts.acp.presets() })),
 
   discover: forOperator
-    .route({ method: 'GET', path: '/discovery', summary: 'What each vendor has on this machine' })
+    .meta(
+      openapi({
+        method: 'GET',
+        path: '/discovery',
+        summary: 'What each vendor has on this machine',
+      }),
+    )
     .handler(async ({ context }) => ({ items: await context.parts.discovery.findAll() })),
 
   install: forOperator
-    .route({ method: 'POST', path: '/presets/{name}/install', summary: 'Install a pinned adapter' })
+    .meta(
+      openapi({
+        method: 'POST',
+        path: '/presets/{name}/install',
+        summary: 'Install a pinned adapter',
+      }),
+    )
     .input(byName)
     .handler(async ({ context, input }) => {
       await context.parts.acp.install(input.name);
@@ -35,11 +48,13 @@ export const presets = {
     }),
 
   signIn: forOperator
-    .route({
-      method: 'POST',
-      path: '/presets/{name}/sign-in',
-      summary: "Open the vendor's sign-in in a terminal",
-    })
+    .meta(
+      openapi({
+        method: 'POST',
+        path: '/presets/{name}/sign-in',
+        summary: "Open the vendor's sign-in in a terminal",
+      }),
+    )
     .input(byPreset)
     .handler(async ({ context, input }) => {
       await context.parts.discovery.signIn(input.name);
@@ -47,11 +62,13 @@ export const presets = {
     }),
 
   test: forOperator
-    .route({
-      method: 'POST',
-      path: '/presets/{name}/test',
-      summary: 'Start the agent and open a session, with no prompt',
-    })
+    .meta(
+      openapi({
+        method: 'POST',
+        path: '/presets/{name}/test',
+        summary: 'Start the agent and open a session, with no prompt',
+      }),
+    )
     .input(byAgent)
     .handler(({ context: { parts }, input: { name, agent }, signal }): Promise<Trial> => {
       const entry = agentRowOf(parts, name, agent ?? name)?.entry;
@@ -60,11 +77,13 @@ export const presets = {
     }),
 
   setUp: forOperator
-    .route({
-      method: 'POST',
-      path: '/presets/{name}/set-up',
-      summary: "Write an agent's file, or change its key and its trust",
-    })
+    .meta(
+      openapi({
+        method: 'POST',
+        path: '/presets/{name}/set-up',
+        summary: "Write an agent's file, or change its key and its trust",
+      }),
+    )
     .input(setUp)
     .handler(async ({ context: { parts }, input }) => {
       const { name: preset, agent: name = preset, apiKey, trustFolder } = input;

@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import type { ApiParts } from './parts.ts';
 import { byName, forOperator, found, pageLimit } from './procedure.ts';
@@ -13,17 +14,25 @@ const atRevision = byName.extend({ revision: z.string().optional() });
 
 export const registries = {
   kinds: forOperator
-    .route({ method: 'GET', path: '/registries', summary: 'The kinds, with their JSON Schemas' })
+    .meta(
+      openapi({
+        method: 'GET',
+        path: '/registries',
+        summary: 'The kinds, with their JSON Schemas',
+      }),
+    )
     .handler(({ context }) => ({
       items: context.parts.registries.all().map((open) => open.view()),
     })),
 
   changes: forOperator
-    .route({
-      method: 'GET',
-      path: '/registries/changes',
-      summary: 'Who changed what, newest first',
-    })
+    .meta(
+      openapi({
+        method: 'GET',
+        path: '/registries/changes',
+        summary: 'Who changed what, newest first',
+      }),
+    )
     .input(
       z
         .object({
@@ -54,16 +63,16 @@ export function registryProcedures<Entry = Record<string, unknown>>(unit: string
 
   return {
     list: forOperator
-      .route({ method: 'GET', path: all, summary: `The files in ${unit}` })
+      .meta(openapi({ method: 'GET', path: all, summary: `The files in ${unit}` }))
       .handler(async ({ context }) => ({ items: await itemsOf<Entry>(context.parts, unit) })),
 
     get: forOperator
-      .route({ method: 'GET', path: one, summary: 'One entry' })
+      .meta(openapi({ method: 'GET', path: one, summary: 'One entry' }))
       .input(byName)
       .handler(({ context, input }) => itemOf(context.parts, input.name)),
 
     create: forOperator
-      .route({ method: 'POST', path: all, summary: 'Add an entry' })
+      .meta(openapi({ method: 'POST', path: all, summary: 'Add an entry' }))
       .input(entry)
       .handler(async ({ context: { parts }, input }) => {
         await parts.bus.command(upsert, { name: input.name, entry: input, expect: 'absent' });
@@ -72,7 +81,14 @@ export function registryProcedures<Entry = Record<string, unknown>>(unit: string
 
     // Detailed, or a name in the body would take the place of the one in the path.
     update: forOperator
-      .route({ method: 'PUT', path: one, summary: 'Replace an entry', inputStructure: 'detailed' })
+      .meta(
+        openapi({
+          method: 'PUT',
+          path: one,
+          summary: 'Replace an entry',
+          inputStructure: 'detailed',
+        }),
+      )
       .input(z.object({ params: byName, body: atRevision.partial().loose() }))
       .handler(async ({ context: { parts }, input: { params, body } }) => {
         const change = { ...params, entry: entryIn(body), revision: body.revision };
@@ -81,7 +97,7 @@ export function registryProcedures<Entry = Record<string, unknown>>(unit: string
       }),
 
     remove: forOperator
-      .route({ method: 'DELETE', path: one, summary: 'Delete an entry' })
+      .meta(openapi({ method: 'DELETE', path: one, summary: 'Delete an entry' }))
       .input(byName)
       .handler(async ({ context, input }) => {
         await context.parts.bus.command(`command.${unit}.remove`, input);
@@ -89,14 +105,22 @@ export function registryProcedures<Entry = Record<string, unknown>>(unit: string
       }),
 
     test: forOperator
-      .route({ method: 'POST', path: `${all}/test`, summary: 'Connect to an entry, saved or not' })
+      .meta(
+        openapi({
+          method: 'POST',
+          path: `${all}/test`,
+          summary: 'Connect to an entry, saved or not',
+        }),
+      )
       .input(draft.loose())
       .handler(async ({ context: { parts }, input, signal }): Promise<TestResult> =>
         parts.mask.data(await parts.registries.at(unit).test(entryIn(input), signal)),
       ),
 
     approve: forOperator
-      .route({ method: 'POST', path: `${one}/approve`, summary: 'Turn on a community entry' })
+      .meta(
+        openapi({ method: 'POST', path: `${one}/approve`, summary: 'Turn on a community entry' }),
+      )
       .input(atRevision)
       .handler(async ({ context: { parts }, input: { name, revision } }) => {
         await parts.registries.at(unit).registry.approveSaved(name, revision);
@@ -104,7 +128,13 @@ export function registryProcedures<Entry = Record<string, unknown>>(unit: string
       }),
 
     approveDraft: forOperator
-      .route({ method: 'POST', path: `${all}/approve`, summary: 'Approve an entry before saving' })
+      .meta(
+        openapi({
+          method: 'POST',
+          path: `${all}/approve`,
+          summary: 'Approve an entry before saving',
+        }),
+      )
       .input(entry)
       .handler(async ({ context, input }) => {
         await context.parts.registries.at(unit).approve(entryIn(input));
@@ -112,14 +142,16 @@ export function registryProcedures<Entry = Record<string, unknown>>(unit: string
       }),
 
     readSource: forOperator
-      .route({ method: 'GET', path: `${one}/source`, summary: "The text of an entry's file" })
+      .meta(
+        openapi({ method: 'GET', path: `${one}/source`, summary: "The text of an entry's file" }),
+      )
       .input(byName)
       .handler(async ({ context: { parts }, input }): Promise<FileText> =>
         parts.mask.data(await parts.registries.at(unit).registry.source(input.name)),
       ),
 
     writeSource: forOperator
-      .route({ method: 'PUT', path: `${one}/source`, summary: 'Write the text of a file' })
+      .meta(openapi({ method: 'PUT', path: `${one}/source`, summary: 'Write the text of a file' }))
       .input(atRevision.extend({ text: z.string() }))
       .handler(async ({ context: { parts }, input: { name, text, revision } }) => {
         // The text may rename the entry.
@@ -130,14 +162,26 @@ export function registryProcedures<Entry = Record<string, unknown>>(unit: string
       }),
 
     parse: forOperator
-      .route({ method: 'POST', path: `${all}/parse`, summary: 'Read YAML text, saving nothing' })
+      .meta(
+        openapi({
+          method: 'POST',
+          path: `${all}/parse`,
+          summary: 'Read YAML text, saving nothing',
+        }),
+      )
       .input(draft.extend({ text: z.string() }))
       .handler(({ context, input }) => ({
         entry: context.parts.registries.at(unit).parse(input.text, input.name),
       })),
 
     format: forOperator
-      .route({ method: 'POST', path: `${all}/format`, summary: 'Write an entry into YAML text' })
+      .meta(
+        openapi({
+          method: 'POST',
+          path: `${all}/format`,
+          summary: 'Write an entry into YAML text',
+        }),
+      )
       .input(z.object({ text: z.string().default(''), entry: z.looseObject({}) }))
       .handler(({ context, input }) => ({
         text: context.parts.registries.at(unit).format(input.text, input.entry),

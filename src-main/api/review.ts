@@ -1,4 +1,5 @@
 import { relative, sep } from 'node:path';
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import { realPathOf } from '../sessions/real-path.ts';
 import type { SessionRecord, SessionView } from '../sessions/view.ts';
@@ -32,7 +33,13 @@ const lineComment = z.strictObject({
 export type LineComment = z.infer<typeof lineComment>;
 
 export const edits = forOperator
-  .route({ method: 'GET', path: '/threads/{id}/edits', summary: 'The calls that edited its files' })
+  .meta(
+    openapi({
+      method: 'GET',
+      path: '/threads/{id}/edits',
+      summary: 'The calls that edited its files',
+    }),
+  )
   .input(byId)
   .handler(async ({ context: { parts }, input: { id } }) => {
     const { items, author } = await workIn(parts, id);
@@ -40,11 +47,13 @@ export const edits = forOperator
   });
 
 export const comment = forOperator
-  .route({
-    method: 'POST',
-    path: '/threads/{id}/comments',
-    summary: 'Send comments on lines to its agent, as one follow-up',
-  })
+  .meta(
+    openapi({
+      method: 'POST',
+      path: '/threads/{id}/comments',
+      summary: 'Send comments on lines to its agent, as one follow-up',
+    }),
+  )
   .input(byId.extend({ comments: z.array(lineComment).min(1).max(MAX_COMMENTS) }))
   .handler(async ({ context: { parts }, input: { id, comments } }): Promise<SessionView> => {
     const author = found((await workIn(parts, id)).author, `session in thread ${id}`);

@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
 import type { RitualRun } from '../history/ritual-run.ts';
@@ -29,7 +30,7 @@ export interface SchedulePort {
 
 export const rituals = {
   runWorkflow: forOperator
-    .route({ method: 'POST', path: '/workflows/{name}/run', summary: 'Run a workflow' })
+    .meta(openapi({ method: 'POST', path: '/workflows/{name}/run', summary: 'Run a workflow' }))
     .input(
       byName.extend({
         inputs: z.record(z.string(), z.unknown()).default({}),
@@ -41,23 +42,31 @@ export const rituals = {
     ),
 
   runSchedule: forOperator
-    .route({ method: 'POST', path: '/schedules/{name}/run', summary: 'Run a schedule now' })
+    .meta(openapi({ method: 'POST', path: '/schedules/{name}/run', summary: 'Run a schedule now' }))
     .input(byName)
     .handler(({ context, input }) => context.parts.schedules.runNow(input.name)),
 
   previewSchedule: forOperator
-    .route({
-      method: 'POST',
-      path: '/schedules/preview',
-      summary: 'A rule in words, and its next runs',
-    })
+    .meta(
+      openapi({
+        method: 'POST',
+        path: '/schedules/preview',
+        summary: 'A rule in words, and its next runs',
+      }),
+    )
     .input(z.object({ schedule: z.string(), timezone: z.string().optional() }))
     .handler(({ context, input }) =>
       context.parts.schedules.preview(input.schedule, input.timezone),
     ),
 
   runs: forOperator
-    .route({ method: 'GET', path: '/runs', summary: 'The runs of a kind of ritual, newest first' })
+    .meta(
+      openapi({
+        method: 'GET',
+        path: '/runs',
+        summary: 'The runs of a kind of ritual, newest first',
+      }),
+    )
     .input(
       z.object({
         unit: z.enum(['schedules', 'workflows', 'channels']),
@@ -70,18 +79,20 @@ export const rituals = {
     })),
 
   run: forOperator
-    .route({ method: 'GET', path: '/runs/{id}', summary: 'One run, with its steps' })
+    .meta(openapi({ method: 'GET', path: '/runs/{id}', summary: 'One run, with its steps' }))
     .input(byId)
     .handler(async ({ context, input: { id } }) =>
       found(await context.parts.history.rituals.run(id), `run ${id}`),
     ),
 
   retry: forOperator
-    .route({
-      method: 'POST',
-      path: '/runs/{id}/retry',
-      summary: "Redo what a workflow's run did not complete",
-    })
+    .meta(
+      openapi({
+        method: 'POST',
+        path: '/runs/{id}/retry',
+        summary: "Redo what a workflow's run did not complete",
+      }),
+    )
     .input(byId)
     .handler(
       async ({ context: { parts }, input: { id } }): Promise<{ id: string; session?: string }> => {

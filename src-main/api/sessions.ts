@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
 import * as family from '../sessions/family.ts';
@@ -12,7 +13,13 @@ const PAST_SESSIONS_LISTED = 100;
 const TRANSCRIPT_PAGE = 2000;
 
 const list = forOperator
-  .route({ method: 'GET', path: '/sessions', summary: 'Live and recent sessions, newest first' })
+  .meta(
+    openapi({
+      method: 'GET',
+      path: '/sessions',
+      summary: 'Live and recent sessions, newest first',
+    }),
+  )
   .handler(async ({ context: { parts } }): Promise<{ items: SessionView[] }> => {
     const stored = await parts.history.sessions({ limit: PAST_SESSIONS_LISTED });
     const live = parts.sessions.all().map((session) => session.view());
@@ -21,12 +28,14 @@ const list = forOperator
   });
 
 const get = forOperator
-  .route({ method: 'GET', path: '/sessions/{id}', summary: 'One session' })
+  .meta(openapi({ method: 'GET', path: '/sessions/{id}', summary: 'One session' }))
   .input(byId)
   .handler(({ context, input }) => viewOf(context.parts, input.id));
 
 const tree = forOperator
-  .route({ method: 'GET', path: '/sessions/{id}/tree', summary: "Its latest turn's sessions" })
+  .meta(
+    openapi({ method: 'GET', path: '/sessions/{id}/tree', summary: "Its latest turn's sessions" }),
+  )
   .input(byId)
   .handler(async ({ context: { parts }, input: { id } }): Promise<{ items: SessionView[] }> => {
     const { delegation = '' } = await viewOf(parts, id);
@@ -35,7 +44,9 @@ const tree = forOperator
   });
 
 const start = forOperator
-  .route({ method: 'POST', path: '/sessions', summary: 'Start a session with a local agent' })
+  .meta(
+    openapi({ method: 'POST', path: '/sessions', summary: 'Start a session with a local agent' }),
+  )
   .input(
     z.strictObject({
       agent: z.string(),
@@ -55,18 +66,20 @@ const start = forOperator
 const scoped = byId.extend({ scope: z.enum(family.SCOPES).default('tree') });
 
 const pause = forOperator
-  .route({ method: 'POST', path: '/sessions/{id}/pause', summary: 'Hold the next call' })
+  .meta(openapi({ method: 'POST', path: '/sessions/{id}/pause', summary: 'Hold the next call' }))
   .input(scoped)
   .handler(({ context, input: { id, scope } }) =>
     control(context.parts, id, (session) => family.pause(session, 'person', scope)),
   );
 
 const resume = forOperator
-  .route({
-    method: 'POST',
-    path: '/sessions/{id}/resume',
-    summary: 'Lift the pause, or bring back an interrupted session',
-  })
+  .meta(
+    openapi({
+      method: 'POST',
+      path: '/sessions/{id}/resume',
+      summary: 'Lift the pause, or bring back an interrupted session',
+    }),
+  )
   .input(scoped)
   .handler(async ({ context: { parts }, input: { id, scope } }) => {
     const view = await viewOf(parts, id);
@@ -75,18 +88,26 @@ const resume = forOperator
   });
 
 const step = forOperator
-  .route({ method: 'POST', path: '/sessions/{id}/step', summary: 'Let exactly one call through' })
+  .meta(
+    openapi({
+      method: 'POST',
+      path: '/sessions/{id}/step',
+      summary: 'Let exactly one call through',
+    }),
+  )
   .input(byId.extend({ over: z.boolean().optional() }))
   .handler(({ context, input: { id, over } }) =>
     control(context.parts, id, (session) => family.step(session, 'person', over)),
   );
 
 const cancel = forOperator
-  .route({
-    method: 'POST',
-    path: '/sessions/{id}/cancel',
-    summary: 'End it and all that it started',
-  })
+  .meta(
+    openapi({
+      method: 'POST',
+      path: '/sessions/{id}/cancel',
+      summary: 'End it and all that it started',
+    }),
+  )
   .input(byId)
   .handler(async ({ context: { parts }, input: { id } }): Promise<SessionView> => {
     await parts.sessions.get(id)?.end('cancelled', CANCELLED);
@@ -94,7 +115,7 @@ const cancel = forOperator
   });
 
 const prompt = forOperator
-  .route({ method: 'POST', path: '/sessions/{id}/prompt', summary: 'Queue another turn' })
+  .meta(openapi({ method: 'POST', path: '/sessions/{id}/prompt', summary: 'Queue another turn' }))
   .input(byId.extend({ prompt: promptText }))
   .handler(({ context: { parts }, input }) =>
     control(parts, input.id, (session) => parts.sessions.prompt(session, OPERATOR, input.prompt)),
@@ -103,11 +124,13 @@ const prompt = forOperator
 const seq = z.coerce.number<number>().int().min(0);
 
 const transcript = forOperator
-  .route({
-    method: 'GET',
-    path: '/sessions/{id}/transcript',
-    summary: 'The first entries after a seq, or the last ones before it',
-  })
+  .meta(
+    openapi({
+      method: 'GET',
+      path: '/sessions/{id}/transcript',
+      summary: 'The first entries after a seq, or the last ones before it',
+    }),
+  )
   .input(
     byId.extend({
       after: seq.default(0),

@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { Refusal } from '../base/refusal.ts';
@@ -10,11 +11,11 @@ import type { Activity, Status } from './views.ts';
 
 export const status = {
   get: forOperator
-    .route({ method: 'GET', path: '/status', summary: 'The fleet at a glance' })
+    .meta(openapi({ method: 'GET', path: '/status', summary: 'The fleet at a glance' }))
     .handler(({ context }): Status => statusOf(context.parts)),
 
   listen: forOperator
-    .route({ method: 'POST', path: '/listen', summary: 'Try another port' })
+    .meta(openapi({ method: 'POST', path: '/listen', summary: 'Try another port' }))
     .input(z.object({ port: z.int().min(1).max(65535) }))
     .handler(async ({ context: { parts }, input }): Promise<Status> => {
       const { ok, port } = parts.listening();
@@ -25,21 +26,29 @@ export const status = {
 };
 
 export const pauseAll = forOperator
-  .route({ method: 'POST', path: '/pause-all', summary: 'Pause every session, and new ones' })
+  .meta(
+    openapi({ method: 'POST', path: '/pause-all', summary: 'Pause every session, and new ones' }),
+  )
   .handler(({ context: { parts } }): Status => {
     parts.sessions.pauseAll();
     return statusOf(parts);
   });
 
 export const resumeAll = forOperator
-  .route({ method: 'POST', path: '/resume-all', summary: 'Lift every pause' })
+  .meta(openapi({ method: 'POST', path: '/resume-all', summary: 'Lift every pause' }))
   .handler(({ context: { parts } }): Status => {
     parts.sessions.resumeAll();
     return statusOf(parts);
   });
 
 export const cancelAll = forOperator
-  .route({ method: 'POST', path: '/cancel-all', summary: 'Cancel all work, and end every session' })
+  .meta(
+    openapi({
+      method: 'POST',
+      path: '/cancel-all',
+      summary: 'Cancel all work, and end every session',
+    }),
+  )
   .handler(async ({ context: { parts } }): Promise<Status> => {
     const { sessions, router } = parts;
     const ended = sessions.endAll('cancelled', CANCELLED);

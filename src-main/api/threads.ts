@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { z } from 'zod';
 import { Refusal } from '../base/refusal.ts';
 import { isInside } from '../gate/paths.ts';
@@ -11,25 +12,29 @@ import { comment, edits } from './review.ts';
 const WAIT = 'Let it finish or cancel it';
 
 const list = forOperator
-  .route({ method: 'GET', path: '/threads', summary: 'The worktrees that Flotilla made' })
+  .meta(openapi({ method: 'GET', path: '/threads', summary: 'The worktrees that Flotilla made' }))
   .handler(async ({ context: { parts } }) => ({ items: await parts.threads.worktrees() }));
 
 const get = forOperator
-  .route({ method: 'GET', path: '/threads/{id}', summary: 'One thread' })
+  .meta(openapi({ method: 'GET', path: '/threads/{id}', summary: 'One thread' }))
   .input(byId)
   .handler(({ context, input }) => threadOf(context.parts, input.id));
 
 const changes = forOperator
-  .route({ method: 'GET', path: '/threads/{id}/changes', summary: 'What it changed, by file' })
+  .meta(
+    openapi({ method: 'GET', path: '/threads/{id}/changes', summary: 'What it changed, by file' }),
+  )
   .input(byId)
   .handler(({ context, input }) => context.parts.threads.changes(input.id));
 
 const merge = forOperator
-  .route({
-    method: 'POST',
-    path: '/threads/{id}/merge',
-    summary: 'Bring its changes into the folder that it was forked from',
-  })
+  .meta(
+    openapi({
+      method: 'POST',
+      path: '/threads/{id}/merge',
+      summary: 'Bring its changes into the folder that it was forked from',
+    }),
+  )
   .input(byId)
   .handler(async ({ context: { parts }, input: { id } }) => {
     const working = (await sessionsIn(parts, id)).find(({ hasWork }) => hasWork);
@@ -41,11 +46,13 @@ const merge = forOperator
   });
 
 const remove = forOperator
-  .route({
-    method: 'DELETE',
-    path: '/threads/{id}',
-    summary: 'Remove a worktree, if nothing in it would be lost',
-  })
+  .meta(
+    openapi({
+      method: 'DELETE',
+      path: '/threads/{id}',
+      summary: 'Remove a worktree, if nothing in it would be lost',
+    }),
+  )
   .input(byId)
   .handler(async ({ context: { parts }, input: { id } }) => {
     await requireVacant(parts, id);
@@ -53,11 +60,13 @@ const remove = forOperator
   });
 
 const keep = forOperator
-  .route({
-    method: 'POST',
-    path: '/threads/{id}/keep',
-    summary: 'Commit its work on its branch, and remove only the worktree',
-  })
+  .meta(
+    openapi({
+      method: 'POST',
+      path: '/threads/{id}/keep',
+      summary: 'Commit its work on its branch, and remove only the worktree',
+    }),
+  )
   .input(byId)
   .handler(async ({ context: { parts }, input: { id } }) => {
     await requireVacant(parts, id);
@@ -65,11 +74,13 @@ const keep = forOperator
   });
 
 const discard = forOperator
-  .route({
-    method: 'POST',
-    path: '/threads/{id}/discard',
-    summary: 'Delete a worktree and its branch, with all the work in them',
-  })
+  .meta(
+    openapi({
+      method: 'POST',
+      path: '/threads/{id}/discard',
+      summary: 'Delete a worktree and its branch, with all the work in them',
+    }),
+  )
   .input(byId.extend({ confirm: z.literal(true, 'must be true, as this deletes work for good') }))
   .handler(async ({ context: { parts }, input: { id } }) => {
     await requireVacant(parts, id);

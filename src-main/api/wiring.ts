@@ -1,3 +1,4 @@
+import { openapi } from '@orpc/openapi';
 import { messageOf } from '../base/refusal.ts';
 import type { RunStatus } from '../history/ritual-run.ts';
 import type { Delegation, Target } from '../plane/delegation.ts';
@@ -70,7 +71,7 @@ interface Workflow {
 }
 
 export const wiring = forOperator
-  .route({ method: 'GET', path: '/wiring', summary: 'Which trigger reaches which agent' })
+  .meta(openapi({ method: 'GET', path: '/wiring', summary: 'Which trigger reaches which agent' }))
   .handler(async ({ context: { parts } }): Promise<Wiring> => {
     const { roster, router } = parts;
     const [schedules, channels, workflows] = await Promise.all([

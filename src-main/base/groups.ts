@@ -11,7 +11,7 @@ export class Groups<Key, Value> {
   }
 
   add(key: Key, value: Value): void {
-    this.#byKey.set(key, (this.#byKey.get(key) ?? new Set<Value>()).add(value));
+    this.#byKey.getOrInsertComputed(key, () => new Set()).add(value);
   }
 
   delete(key: Key, value: Value): void {

@@ -26,7 +26,7 @@ export class Needles {
     for (const offset of offsets) {
       const hash = hashAt(needle, offset);
       this.#occupied[hash] = 1;
-      this.#places.set(hash, [...(this.#places.get(hash) ?? []), { needle, offset }]);
+      this.#places.getOrInsert(hash, []).push({ needle, offset });
     }
   }
 

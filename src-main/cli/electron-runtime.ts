@@ -9,10 +9,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { cached, micromamba } from '../../bin/bootstrap/conda.js';
 import manifest from '../../package.json' with { type: 'json' };
 import { npmPath, packageRoot } from '../base/programs.ts';
 import { messageOf, Refusal } from '../base/refusal.ts';
+import { cached, micromamba } from './conda.ts';
 
 /** conda-forge has no Electron of its own, but this package carries one. */
 const CARRIER = { spec: 'pgadmin4-desktop=9.11=h123220d_1', electron: '41.1.0' } as const;

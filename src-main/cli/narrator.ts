@@ -126,9 +126,9 @@ export class Narrator {
     } else if (event.type === 'call' && event.status !== 'pending') {
       // What it says after a call is a new paragraph.
       if (isLead) this.#screen.endLine();
-      const calls = this.#calls.get(session) ?? new Map<string, string>();
+      const calls = this.#calls.getOrInsertComputed(session, () => new Map());
       const before = calls.get(event.call.id);
-      this.#calls.set(session, calls.set(event.call.id, event.status));
+      calls.set(event.call.id, event.status);
       if (before === event.status) return;
       const wentWell = event.status === 'running' || event.status === 'completed';
       const gist = this.#options.asLog ? gistOf(event.call) : excerpt(gistOf(event.call));

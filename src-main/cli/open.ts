@@ -1,8 +1,8 @@
-import { relay } from '../../bin/bootstrap/relay.js';
 import { isPackaged, packageRoot } from '../base/programs.ts';
 import { Refusal } from '../base/refusal.ts';
 import { hasDisplay } from './display.ts';
 import { electronProgram, sandboxFlags } from './electron-runtime.ts';
+import { relay } from './relay.ts';
 
 /** Runs the desktop app until it quits, and takes on its exit code. */
 export async function openApp({ port }: { readonly port?: number } = {}): Promise<void> {

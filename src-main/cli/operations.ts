@@ -1,7 +1,8 @@
-import type { OpenAPI } from '@orpc/openapi';
+import type { OpenAPIV3_1 as OpenAPI } from '@orpc/openapi';
+import type { Paths } from '../api/openapi-document.ts';
 import { get } from './request.ts';
 
-type Schema = OpenAPI.SchemaObject;
+type Schema = OpenAPI.SchemaObjectFields;
 
 export interface Field {
   readonly name: string;
@@ -23,11 +24,11 @@ export interface Operation {
 }
 
 export async function servedOperations(): Promise<Operation[]> {
-  const { paths = {} } = await get<OpenAPI.Document>('/openapi.json');
+  const { paths } = await get<{ paths: Paths }>('/openapi.json');
   return Object.entries(paths)
-    .flatMap(([path, methods = {}]) =>
+    .flatMap(([path, methods]) =>
       Object.entries(methods).map(([method, declared]) =>
-        operationOf(method.toUpperCase(), path, declared as OpenAPI.OperationObject),
+        operationOf(method.toUpperCase(), path, declared),
       ),
     )
     .sort((a, b) => (a.name < b.name ? -1 : 1));
@@ -49,7 +50,7 @@ function operationOf(method: string, path: string, declared: OpenAPI.OperationOb
       name: field,
       inPath: false,
       required: body.required?.includes(field) === true,
-      schema,
+      schema: schema as Schema,
     })),
   ];
   return { name, summary, method, path, fields, open: Boolean(body.additionalProperties) };

@@ -51,10 +51,9 @@ export class HealthTable {
         [COLUMN.endedAt]: endedAt,
       } = row;
       if (startedAt === null || endedAt === null) continue;
-      const steps = byAgent.get(agent) ?? new Map<number, Tally>();
+      const steps = byAgent.getOrInsertComputed(agent, () => new Map());
       const at = stepOf(endedAt, WINDOWS.hour.stepMs);
-      const tally = steps.get(at) ?? new Tally();
-      byAgent.set(agent, steps.set(at, tally));
+      const tally = steps.getOrInsertComputed(at, () => new Tally());
       tally.count({
         verdict: VERDICTS[row[COLUMN.status]],
         milliseconds: Math.max(0, endedAt - startedAt),

@@ -10,9 +10,7 @@ export class Statements {
   }
 
   of(sql: string): StatementSync {
-    let statement = this.#prepared.get(sql);
-    if (!statement) this.#prepared.set(sql, (statement = this.#database.prepare(sql)));
-    return statement;
+    return this.#prepared.getOrInsertComputed(sql, () => this.#database.prepare(sql));
   }
 
   /** Gives how many rows it changed. */

@@ -1,6 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { OpenAPIHandler } from '@orpc/openapi/node';
-import { ORPCError } from '@orpc/server';
+import { COMMON_ERROR_STATUSES, ORPCError, type AnyORPCError } from '@orpc/server';
 import type { Api, Caller } from '../api/index.ts';
 import { bearerOf } from '../base/bearer.ts';
 import { isSameKey } from '../base/ids.ts';
@@ -44,8 +44,9 @@ export class ApiRoute {
     } catch (error) {
       if (!(error instanceof ORPCError)) throw error;
       if (error.code === 'UNAUTHORIZED') response.setHeader('www-authenticate', 'Bearer');
-      response.writeHead(error.status, { 'content-type': 'application/json' });
-      response.end(JSON.stringify(error));
+      const answer = errorBody(error);
+      response.writeHead(answer.status, { 'content-type': 'application/json' });
+      response.end(JSON.stringify(answer));
       // Discard what is left, so that a client that is still sending gets to read the answer.
       request.resume();
     }
@@ -64,8 +65,18 @@ export class ApiRoute {
 
   async #loadHandler(): Promise<Handler> {
     const { OpenAPIHandler } = await import('@orpc/openapi/node');
-    return new OpenAPIHandler(this.#options.api);
+    return new OpenAPIHandler(this.#options.api, { errorResponseBodyEncoder: errorBody });
   }
+}
+
+/** The manual's form of an error, which repeats its HTTP status. */
+function errorBody({ code, message }: AnyORPCError): {
+  code: string;
+  status: number;
+  message: string;
+} {
+  const known = code as keyof typeof COMMON_ERROR_STATUSES;
+  return { code: known, status: COMMON_ERROR_STATUSES[known], message };
 }
 
 async function readBody(request: IncomingMessage): Promise<Buffer> {

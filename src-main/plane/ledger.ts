@@ -56,9 +56,10 @@ export class Ledger {
   }
 
   #book(namespace: string): Book {
-    let book = this.#books.get(namespace);
-    if (!book) this.#books.set(namespace, (book = { byAlias: new Map(), admissions: 0 }));
-    return book;
+    return this.#books.getOrInsertComputed(namespace, () => ({
+      byAlias: new Map(),
+      admissions: 0,
+    }));
   }
 }
 

@@ -108,9 +108,8 @@ function termsOf(namespace: string, { name, labels = {} }: Target): string[] {
 }
 
 function insert(lists: Map<string, Member[]>, key: string, member: Member): void {
-  const list = lists.get(key) ?? [];
+  const list = lists.getOrInsert(key, []);
   list.splice(list.findLastIndex((other) => other.arrival < member.arrival) + 1, 0, member);
-  lists.set(key, list);
 }
 
 function discard(lists: Map<string, Member[]>, key: string, member: Member): boolean {

@@ -68,9 +68,10 @@ export class Sessions implements Disposable {
   /** For an agent that only calls `/mcp`. Its handles last as long as this run of Flotilla. */
   delegatorFor(identity: Identity): Delegator {
     const id = logicalId(identity);
-    const delegator = this.#outsiders.get(id) ?? new Delegator(this.#parts, identity, this.get);
-    this.#outsiders.set(id, delegator);
-    return delegator;
+    return this.#outsiders.getOrInsertComputed(
+      id,
+      () => new Delegator(this.#parts, identity, this.get),
+    );
   }
 
   /** How the router reaches a local agent. Work that names no session gets one of its own. */

@@ -208,9 +208,7 @@ export class Worktrees {
   }
 
   #inTurn<Result>(repository: string, task: () => Promise<Result>): Promise<Result> {
-    const turns = this.#turns.get(repository) ?? new Serial();
-    this.#turns.set(repository, turns);
-    return turns.run(task);
+    return this.#turns.getOrInsertComputed(repository, () => new Serial()).run(task);
   }
 
   #git(folder: string): Git {

@@ -24,8 +24,8 @@ export class OpenCalls {
 
   open(token: string, id: RequestId): OpenCall {
     const call = { id, controller: new AbortController() };
-    const calls = this.#byToken.get(token) ?? new Set();
-    this.#byToken.set(token, calls.add(call));
+    const calls = this.#byToken.getOrInsertComputed(token, () => new Set());
+    calls.add(call);
     return {
       cancelled: call.controller.signal,
       cancel: () => call.controller.abort(),

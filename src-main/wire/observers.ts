@@ -57,8 +57,7 @@ export class Observers implements Disposable {
   }
 
   add(namespace: string, outbox: Outbox): void {
-    const audience = this.#audiences.get(namespace) ?? { outboxes: new Set(), seq: 0 };
-    this.#audiences.set(namespace, audience);
+    const audience = this.#audiences.getOrInsert(namespace, { outboxes: new Set(), seq: 0 });
     audience.outboxes.add(outbox);
   }
 

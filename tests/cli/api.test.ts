@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { get, type IncomingMessage } from 'node:http';
-import { isProcedure } from '@orpc/server';
 import { Validator } from '@seriousme/openapi-schema-validator';
 import { expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
@@ -8,6 +7,7 @@ import type { Fact } from '../../src-main/api/events.ts';
 import { eventsIn } from '../../src-main/cli/event-stream.ts';
 import { DialIn } from '../support/dial-in.ts';
 import { ADMIN_KEY, startTestFleet, type TestFleet } from '../support/fleet.ts';
+import { routesOf } from '../support/routes.ts';
 
 async function listen({ url }: TestFleet, key = ADMIN_KEY, query = '') {
   const request = get(`${url}/api/events${query}`, { headers: { authorization: `Bearer ${key}` } });
@@ -45,15 +45,10 @@ test('the OpenAPI document is valid, and has every route of the table', async ()
   const { body } = await fleet.rest('GET', '/openapi.json');
   expect(await new Validator().validate(structuredClone(body))).toEqual({ valid: true });
 
-  const routesIn = (node: object): string[] => {
-    if (!isProcedure(node)) return (Object.values(node) as object[]).flatMap(routesIn);
-    const { method, path } = node['~orpc'].route;
-    return [`${method?.toLowerCase()} ${path}`];
-  };
   const described = Object.entries(body.paths as Record<string, object>).flatMap(
-    ([path, methods]) => Object.keys(methods).map((method) => `${method} ${path}`),
+    ([path, methods]) => Object.keys(methods).map((method) => `${method.toUpperCase()} ${path}`),
   );
-  expect(new Set([...described, 'get /openapi.json'])).toEqual(new Set(routesIn(fleet.api)));
+  expect(new Set([...described, 'GET /openapi.json'])).toEqual(new Set(routesOf(fleet.api)));
 });
 
 interface Operation {

@@ -1,23 +1,17 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { traverseContractProcedures } from '@orpc/server';
 import { expect, test } from 'vitest';
 import { family, FULL } from '../sessions/family.ts';
 import { DialIn } from '../support/dial-in.ts';
 import { ADMIN_KEY, type TestFleet } from '../support/fleet.ts';
+import { routesOf } from '../support/routes.ts';
 import { AGENTS, settingsWith, startPlane } from '../wire/plane.ts';
 
 const OPEN_TO_OBSERVERS = ['GET /events', 'GET /lobby'];
 
-/** Every route of the API's table, so that a new one is covered as soon as it is there. */
-function routesOf({ api }: TestFleet) {
-  const routes = new Set<string>();
-  traverseContractProcedures({ router: api, path: [] }, ({ contract, path }) => {
-    const { method = 'POST', path: route = `/${path.join('/')}` } = contract['~orpc'].route;
-    routes.add(`${method} ${route.replace(/\{.*?\}/g, 'x')}`);
-  });
-  return [...routes];
-}
+/** One for each route, so that a new route is covered as soon as it is there. */
+const requestsFor = ({ api }: TestFleet) =>
+  routesOf(api).map((route) => route.replace(/\{.*?\}/g, 'x'));
 
 async function statusOf(url: string, line: string, key: string, headers = {}) {
   const [method, path] = line.split(' ');
@@ -39,7 +33,7 @@ async function fleetWithToken() {
 
 test("no agent's key or token opens a route of the API, and an observer's only its lobby and events", async () => {
   const fleet = await fleetWithToken();
-  const routes = routesOf(fleet);
+  const routes = requestsFor(fleet);
   expect(routes).toContain('POST /inbox/x');
   const openTo = async (key: string) => {
     const open = [];

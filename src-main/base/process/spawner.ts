@@ -4,7 +4,7 @@ import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import crossSpawn from 'cross-spawn';
+import * as crossSpawn from 'cross-spawn';
 import which from 'which';
 import type { Clock } from '../clock.ts';
 import type { Log } from '../log.ts';

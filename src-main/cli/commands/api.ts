@@ -121,8 +121,8 @@ async function valueOf(field: Field | undefined, typed: string): Promise<unknown
   const { type, anyOf = [], writeOnly } = field?.schema ?? {};
   if (writeOnly && typed !== STDIN) throw secretInArguments();
   const text = typed !== STDIN ? typed : await (writeOnly ? readSecret() : readValue());
-  if (type === 'string' || anyOf.some((each) => 'type' in each && each.type === 'string'))
-    return text;
+  const types = [type, ...anyOf.map((each) => (typeof each === 'object' ? each.type : undefined))];
+  if (types.flat().includes('string')) return text;
   try {
     return JSON.parse(text) as unknown;
   } catch {

@@ -177,8 +177,7 @@ export class Scheduler implements AsyncDisposable {
 
   async #fire({ name, overlap }: Schedule, run: RitualRun, occasion: Occasion): Promise<RitualRun> {
     const { runs } = this.#parts;
-    const lane = this.#lanes.get(name) ?? { queue: new Serial(), active: 0 };
-    this.#lanes.set(name, lane);
+    const lane = this.#lanes.getOrInsertComputed(name, () => ({ queue: new Serial(), active: 0 }));
     const room = overlap === 'queue' ? 1 + MAX_QUEUED_RUNS : 1;
     if (lane.active >= room) {
       const note =

@@ -86,8 +86,8 @@ export class GatewaySource implements ToolSource {
   /** Writes to a session's transcript, each thing once. */
   #tell({ session }: ToolCaller, notice: string | undefined): void {
     if (!session?.open || notice === undefined) return;
-    const told = this.#told.get(session) ?? new Set();
+    const told = this.#told.getOrInsertComputed(session, () => new Set());
     if (!told.has(notice)) session.notice(notice);
-    this.#told.set(session, told.add(notice));
+    told.add(notice);
   }
 }

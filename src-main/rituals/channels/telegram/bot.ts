@@ -58,7 +58,8 @@ export class Bot {
   }
 
   async username(): Promise<string> {
-    return (await this.#call((api, signal) => api.getMe(signal))).username;
+    const me = await this.#call((api, signal) => api.getMe(signal));
+    return me.username ?? me.first_name;
   }
 
   /** Asking with an offset tells Telegram that the updates before it are dealt with. */

@@ -3,12 +3,11 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
 
-const relayModule = JSON.stringify(new URL('../../bin/bootstrap/relay.js', import.meta.url));
+const relayModule = JSON.stringify(new URL('../../src-main/cli/relay.ts', import.meta.url));
 const evaluate = (code: string) => ['--input-type=module', '--eval', code];
 
 /** Prints each signal that it gets, and exits with 7 on SIGHUP. */
 const PROGRAM = `
-  (await import(${relayModule})).dieWithRelay();
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => console.log(signal));
   process.on('SIGHUP', () => process.exit(7));
   setInterval(() => {}, 1000);
@@ -16,7 +15,7 @@ const PROGRAM = `
 
 /** Starts a relay in a process group of its own, as a shell starts a job. */
 async function startRelay(options = {}) {
-  const args = JSON.stringify([process.execPath, evaluate(PROGRAM), { tied: true, ...options }]);
+  const args = JSON.stringify([process.execPath, evaluate(PROGRAM), options]);
   const code = `process.exitCode = await (await import(${relayModule})).relay(...${args});`;
   const relay = spawn(process.execPath, evaluate(code), { detached: true });
   onTestFinished(() => void relay.kill('SIGKILL'));
@@ -48,10 +47,4 @@ test("npm's echo of a signal is not passed on", async () => {
   await expect.poll(() => heard).toContain('SIGTERM');
   process.kill(programPid, 'SIGKILL');
   expect(await closed).toBe(128 + 9);
-});
-
-test('killing the relay kills the program', async () => {
-  const { relay, closed } = await startRelay();
-  relay.kill('SIGKILL');
-  expect(await closed).toBeNull();
 });
