@@ -1,8 +1,10 @@
-import type { DatabaseSync, StatementSync } from 'node:sqlite';
+import type { DatabaseSync } from 'node:sqlite';
 import type { Mask } from '../base/mask.ts';
 import type { ChangeRecord } from '../registry/change.ts';
 import type { ChangeQuery } from './messages.ts';
+import { Statements } from './statements.ts';
 
+const INSERT = 'INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)';
 const SELECT = `
   SELECT at, registry, name, action, author AS "by", fields FROM changes
   WHERE registry = coalesce(?, registry) AND name = coalesce(?, name)
@@ -10,22 +12,20 @@ const SELECT = `
 
 export class ChangeTable {
   readonly #mask: Mask;
-  readonly #insert: StatementSync;
-  readonly #select: StatementSync;
+  readonly #sql: Statements;
 
   constructor(database: DatabaseSync, mask: Mask) {
     this.#mask = mask;
-    this.#insert = database.prepare('INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?)');
-    this.#select = database.prepare(SELECT);
+    this.#sql = new Statements(database);
   }
 
   append(change: ChangeRecord): void {
     const { at, registry, name, action, by, fields } = this.#mask.data(change);
-    this.#insert.run(at, registry, name, action, by, JSON.stringify(fields));
+    this.#sql.run(INSERT, at, registry, name, action, by, JSON.stringify(fields));
   }
 
   list({ registry, name, limit }: ChangeQuery): ChangeRecord[] {
-    const rows = this.#select.all(registry ?? null, name ?? null, limit);
+    const rows = this.#sql.of(SELECT).all(registry ?? null, name ?? null, limit);
     return rows.map(
       (row) =>
         ({ ...row, fields: JSON.parse(String(row.fields)) as string[] }) as unknown as ChangeRecord,

@@ -74,7 +74,7 @@ export class DelegationTable {
       row[COLUMN.prompt] = '';
       row[COLUMN.result] = row[COLUMN.error] = null;
     }
-    this.#sql.of(UPSERT).run(...row);
+    this.#sql.run(UPSERT, ...row);
   }
 
   get(id: string): StoredDelegation | undefined {

@@ -65,8 +65,8 @@ export class RitualTable {
   /** Removes some old runs whose work is gone, but keeps their claims. True if more may be left. */
   removeBefore(time: number): boolean {
     const removed = this.#sql.of(REMOVE).all(time) as Claim[];
-    const keep = this.#sql.of('INSERT OR IGNORE INTO spent_claims VALUES (?)');
-    for (const claim of removed) keep.run(digestOf(claim));
+    const keep = 'INSERT OR IGNORE INTO spent_claims VALUES (?)';
+    for (const claim of removed) this.#sql.run(keep, digestOf(claim));
     return removed.length === RUNS_PER_SLICE;
   }
 

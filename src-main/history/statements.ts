@@ -9,13 +9,16 @@ export class Statements {
     this.#database = database;
   }
 
-  of(sql: string): StatementSync {
-    return this.#prepared.getOrInsertComputed(sql, () => this.#database.prepare(sql));
+  of(sql: string): Pick<StatementSync, 'get' | 'all' | 'iterate'> {
+    return this.#prepare(sql);
   }
 
   /** Gives how many rows it changed. */
   run(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.of(sql).run(...values).changes);
+    const statement = this.#prepare(sql);
+    // Node reports the last row id of any table, and throws if it needs more than 53 bits.
+    statement.setReadBigInts(true);
+    return Number(statement.run(...values).changes);
   }
 
   /** The first column of each row. */
@@ -32,5 +35,9 @@ export class Statements {
   /** 0 where there is no row, or NULL. */
   number(sql: string, ...values: SQLInputValue[]): number {
     return this.numbers(sql, ...values)[0] ?? 0;
+  }
+
+  #prepare(sql: string): StatementSync {
+    return this.#prepared.getOrInsertComputed(sql, () => this.#database.prepare(sql));
   }
 }
