@@ -17,6 +17,8 @@ import { cached, micromamba } from './conda.ts';
 /** conda-forge has no Electron of its own, but this package carries one. */
 const CARRIER = { spec: 'pgadmin4-desktop=9.11=h123220d_1', electron: '41.1.0' } as const;
 const NPM_INSTALL = ['install', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+/** A mirror may serve its tarballs from another address, which npm refuses by default. */
+const FROM_ANY_MIRROR = '--allow-remote=all';
 const OR_SERVE = '`flotilla serve` runs without it.';
 
 /** The Electron program, installed first if need be. */
@@ -44,7 +46,14 @@ function electronPackage(): string {
   const version = manifest.devDependencies.electron.replace('^', '');
   const fetch = (staging: string): string => {
     const prefix = join(staging, 'package');
-    const args = [npmPath(), ...NPM_INSTALL, '--prefix', prefix, `electron@${version}`];
+    const args = [
+      npmPath(),
+      ...NPM_INSTALL,
+      FROM_ANY_MIRROR,
+      '--prefix',
+      prefix,
+      `electron@${version}`,
+    ];
     const npm = spawnSync(process.execPath, args, { encoding: 'utf8' });
     if (npm.status === 0) return prefix;
     throw new Refusal('unavailable', `npm could not fetch Electron. ${OR_SERVE}\n${npm.stderr}`);

@@ -43,7 +43,7 @@ describe.each([
     mkdirSync(cwd);
     writeFileSync(join(cwd, 'package.json'), '{ "type": "module" }');
     const where = global ? ['--global', '--install-links', '--prefix', cwd] : [];
-    await output(['npm', 'install', ...where, source], { cwd, env });
+    await output(['npm', 'install', ...where, '--allow-git=root', source], { cwd, env });
   });
 
   test('`flotilla serve` runs the demo, and nothing of Electron is fetched', async () => {
@@ -85,6 +85,14 @@ describe.each([
 });
 
 test('a global install from git, which npm would botch, says what to add', async () => {
-  const install = ['npm', 'install', '--global', '--prefix', join(outside, 'botched'), gitUrl];
+  const install = [
+    'npm',
+    'install',
+    '--allow-git=root',
+    '--global',
+    '--prefix',
+    join(outside, 'botched'),
+    gitUrl,
+  ];
   await expect(output(install, { cwd: outside, env })).rejects.toThrow('needs --install-links');
 });
